@@ -1,0 +1,58 @@
+package io.highwater.broker.loop;
+
+import io.netty.channel.EventLoop;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+
+/** One event loop, with the work that it saves up for the end of a turn. */
+public final class Loop implements Executor {
+    private final int index;
+    private final EventLoop eventLoop;
+    private final Queue<Runnable> atTurnEnd = new ArrayDeque<>();
+    private final Runnable endTurn = this::endTurn;
+    private boolean turnEndQueued;
+
+    Loop(int index, EventLoop eventLoop) {
+        this.index = index;
+        this.eventLoop = eventLoop;
+    }
+
+    public int index() {
+        return index;
+    }
+
+    /** For registering channels and for timers. */
+    public EventLoop eventLoop() {
+        return eventLoop;
+    }
+
+    public boolean isCurrent() {
+        return eventLoop.inEventLoop();
+    }
+
+    /** Queues the task, from any thread. Tasks from one thread keep their order. */
+    @Override
+    public void execute(Runnable task) {
+        eventLoop.execute(task);
+    }
+
+    /**
+     * Runs the task once, after the sockets that are ready now have been read. This is how flushes and hand-offs are
+     * batched. Called only on this loop.
+     */
+    public void atTurnEnd(Runnable task) {
+        atTurnEnd.add(task);
+        if (!turnEndQueued) {
+            turnEndQueued = true;
+            eventLoop.execute(endTurn);
+        }
+    }
+
+    private void endTurn() {
+        turnEndQueued = false;
+        for (int left = atTurnEnd.size(); left > 0; left--) {
+            atTurnEnd.remove().run();
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package io.highwater.broker.replication;
+
+import io.highwater.storage.Appended;
+import io.highwater.storage.Outcome;
+import io.highwater.storage.ProducedBatch;
+
+/** A produced batch on its way into a log. Its methods are called on the partition's loop. */
+public interface Append extends Outcome<Appended> {
+    ProducedBatch batch();
+
+    Acks acks();
+
+    /** How long it may wait for its acknowledgement, before it is refused with REQUEST_TIMED_OUT. */
+    int timeoutMillis();
+
+    /**
+     * The batch's memory is no longer needed, because it was copied or turned away. Called once, before the outcome, and
+     * late while the disk is behind or leadership is being handed over.
+     */
+    void taken();
+}

@@ -1,0 +1,17 @@
+package io.highwater.metadata;
+
+/** Why a broker or a partition changed. It is stored with the change and shown to operators. */
+public enum ChangeReason {
+    BROKER_REGISTERED,
+    BROKER_UP,
+    BROKER_DOWN,
+    BROKER_SILENT,
+    BROKER_STOPPING,
+    DISK_REPLACED,
+    REPLICA_DAMAGED,
+    FOLLOWER_CAUGHT_UP,
+    FOLLOWER_LAGGING,
+    FOLLOWER_SLOW,
+    PREFERRED_LEADER,
+    UNCLEAN_ELECTION
+}

@@ -1,0 +1,108 @@
+package io.highwater.metadata;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The whole of the cluster's metadata at one version. Immutable; what a change leaves alone keeps its identity. */
+public final class ClusterImage {
+    public static final ClusterImage EMPTY = new ClusterImage(0, null, new TreeMap<>(), Map.of(), Map.of(), 0);
+
+    private final long version;
+    private final Change.@Nullable ClusterFormed identity;
+    private final SortedMap<Integer, Broker> brokers;
+    private final Map<UUID, Topic> topicsById;
+    private final Map<String, UUID> topicIdsByName;
+    private final long nextProducerId;
+
+    ClusterImage(
+            long version,
+            Change.@Nullable ClusterFormed identity,
+            SortedMap<Integer, Broker> brokers,
+            Map<UUID, Topic> topicsById,
+            Map<String, UUID> topicIdsByName,
+            long nextProducerId) {
+        this.version = version;
+        this.identity = identity;
+        this.brokers = Collections.unmodifiableSortedMap(brokers);
+        this.topicsById = Collections.unmodifiableMap(topicsById);
+        this.topicIdsByName = Collections.unmodifiableMap(topicIdsByName);
+        this.nextProducerId = nextProducerId;
+    }
+
+    public long version() {
+        return version;
+    }
+
+    /** Null until the controllers have formed the cluster. */
+    public Change.@Nullable ClusterFormed identity() {
+        return identity;
+    }
+
+    /** By id, fenced ones included. */
+    public SortedMap<Integer, Broker> brokers() {
+        return brokers;
+    }
+
+    public @Nullable Broker broker(int id) {
+        return brokers.get(id);
+    }
+
+    /** In order of creation. */
+    public Collection<Topic> topics() {
+        return topicsById.values();
+    }
+
+    public @Nullable Topic topic(UUID id) {
+        return topicsById.get(id);
+    }
+
+    public @Nullable Topic topic(String name) {
+        UUID id = topicIdsByName.get(name);
+        return id == null ? null : topicsById.get(id);
+    }
+
+    public @Nullable Partition partition(PartitionId id) {
+        Topic topic = topicsById.get(id.topicId());
+        return topic == null ? null : topic.partition(id.index());
+    }
+
+    public long nextProducerId() {
+        return nextProducerId;
+    }
+
+    /** The image after a change set that was decided on this image, or that describes a whole one. */
+    public ClusterImage apply(ChangeSet set) {
+        if (set.baseVersion() != 0 && set.baseVersion() != version) {
+            throw new IllegalArgumentException(
+                    "Changes to version " + set.baseVersion() + " do not apply to version " + version);
+        }
+        return (set.baseVersion() == 0 ? EMPTY : this).with(set.changes(), set.version());
+    }
+
+    /** The image after some changes, under the given version. */
+    public ClusterImage with(List<Change> changes, long newVersion) {
+        ImageDraft draft = new ImageDraft(identity, brokers, topicsById, topicIdsByName, nextProducerId);
+        changes.forEach(draft::apply);
+        return draft.finish(newVersion);
+    }
+
+    /** This whole image as one change set. */
+    public ChangeSet asChangeSet(long timeMillis) {
+        List<Change> changes = new ArrayList<>();
+        if (identity != null) {
+            changes.add(identity);
+        }
+        brokers.values()
+                .forEach(broker -> changes.add(new Change.BrokerChanged(broker, ChangeReason.BROKER_REGISTERED)));
+        topics().forEach(topic -> changes.add(new Change.TopicCreated(topic)));
+        changes.add(new Change.ProducerIdsAllocated(nextProducerId));
+        return new ChangeSet(0, version, timeMillis, changes);
+    }
+}

@@ -1,0 +1,74 @@
+package io.highwater.metadata.command;
+
+import io.highwater.metadata.BrokerAddresses;
+import io.highwater.metadata.PartitionId;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request to the controller, answered by an {@code R} once its changes are committed, or by a refusal. Every command
+ * may be sent again after a lost reply.
+ */
+public sealed interface Command<R extends Reply> {
+
+    /**
+     * Starts a broker's session. The broker is fenced until a heartbeat shows it caught up on metadata.
+     *
+     * @param historyId the metadata history that its data belongs to; null for a new data directory
+     * @param damaged replicas in which recovery found damage; treated as by {@link ReportDamage}
+     */
+    record RegisterBroker(
+            String clusterId,
+            @Nullable UUID historyId,
+            int brokerId,
+            UUID processId,
+            UUID directoryId,
+            BrokerAddresses addresses,
+            @Nullable String rack,
+            int shards,
+            List<PartitionId> damaged)
+            implements Command<Reply.Registered> {}
+
+    /** @param imageVersion the version that the broker's replicas have acted on */
+    record Heartbeat(int brokerId, long brokerEpoch, long imageVersion, Intent intent) implements Command<Reply.Done> {
+        public enum Intent {
+            SERVE,
+            /** Marks the broker as stopping. It keeps its roles while it hands its partitions over. */
+            DRAIN,
+            /** Fences the broker for the rest of its session. */
+            STOP
+        }
+    }
+
+    record ProposeIsrs(int brokerId, long brokerEpoch, List<IsrProposal> proposals)
+            implements Command<Reply.IsrsDecided> {}
+
+    /**
+     * Takes the broker out of these partitions' ISRs and ELRs. It always raises their leader epochs, so that no leader
+     * readmits the replica on a position that it remembers from before the damage.
+     */
+    record ReportDamage(int brokerId, long brokerEpoch, List<PartitionId> partitions) implements Command<Reply.Done> {}
+
+    record AllocateProducerIds(int brokerId, long brokerEpoch) implements Command<Reply.ProducerIds> {}
+
+    /**
+     * Creates a topic. Null counts mean the cluster's defaults.
+     *
+     * @param topicId chosen by the caller, so that a repeat of this command is no conflict
+     * @param assignments the replicas of each partition, in place of the two counts
+     */
+    record CreateTopic(
+            UUID topicId,
+            String name,
+            @Nullable Integer partitions,
+            @Nullable Integer replicationFactor,
+            @Nullable List<List<Integer>> assignments,
+            Map<String, String> configs,
+            boolean validateOnly)
+            implements Command<Reply.Created> {}
+
+    /** Deletes a topic. One that is already gone is no error, so callers look the topic up first. */
+    record DeleteTopic(UUID topicId) implements Command<Reply.Done> {}
+}

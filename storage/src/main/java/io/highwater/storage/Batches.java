@@ -1,0 +1,19 @@
+package io.highwater.storage;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** Whole batches that were read from a log. Their bytes stay as they are until released, whatever happens to the log. */
+public interface Batches {
+
+    /** The bytes in order, as views that belong to the caller. Each holds whole batches, and none may be written to. */
+    List<ByteBuffer> buffers();
+
+    int sizeBytes();
+
+    /** The offset after the last batch; the offset that was asked for if there is none. */
+    long endOffset();
+
+    /** Gives the memory back. Called exactly once, on any thread. */
+    void release();
+}

@@ -1,0 +1,46 @@
+package io.highwater.storage;
+
+import io.highwater.metadata.PartitionId;
+import java.util.Collection;
+
+/**
+ * The logs of one event loop. It, and every log of it, is called only on that loop, calls back only on that loop, and
+ * never blocks.
+ */
+public interface LogShard {
+
+    /** Hears what the disk did. It is never called from inside a call to the shard or to one of its logs. */
+    interface Listener {
+        /** The log's synced offset has risen. */
+        void synced(PartitionLog log);
+
+        /** A read found the log damaged. */
+        void damaged(PartitionLog log);
+
+        /** {@link LogShard#hasRoom()} is true again. */
+        void roomFreed();
+    }
+
+    void listen(Listener listener);
+
+    /** Those found at start-up and those opened since. */
+    Collection<PartitionLog> logs();
+
+    /** The partition's log, empty if there was none. Costs no file until it is written to. */
+    PartitionLog open(PartitionId partition);
+
+    /** Removes the log and its files. Opening the partition again gives a new, empty log. */
+    void delete(PartitionLog log);
+
+    /**
+     * False while the disk is behind. Appends are taken regardless, so the caller holds producers back and withholds
+     * credit from leaders. Room comes back through disk writes alone, never by waiting for a reader.
+     */
+    boolean hasRoom();
+
+    /** Hands everything appended since the last call to the journal. Called once at the end of a loop's turn. */
+    void flush();
+
+    /** Called every few tens of milliseconds with monotonic time. Costs nothing for idle logs. */
+    void tick(long nowMillis);
+}
