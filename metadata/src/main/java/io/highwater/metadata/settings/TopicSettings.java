@@ -1,0 +1,113 @@
+package io.highwater.metadata.settings;
+
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Refusal;
+import io.highwater.metadata.Topic;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The settings in force for one topic: those given for it, over the defaults. */
+public final class TopicSettings {
+    private static final int MAX_VALUE_CHARS = 32_767;
+
+    private final Map<String, String> configs;
+    private final int replicationFactor;
+
+    private TopicSettings(Map<String, String> configs, int replicationFactor) {
+        this.configs = configs;
+        this.replicationFactor = replicationFactor;
+    }
+
+    public static TopicSettings of(Topic topic) {
+        return of(topic.configs(), topic.replicationFactor());
+    }
+
+    /** @param configs as {@link #validate} returned them */
+    public static TopicSettings of(Map<String, String> configs, int replicationFactor) {
+        return new TopicSettings(configs, replicationFactor);
+    }
+
+    /** The given settings in their canonical spelling, or a refusal with INVALID_CONFIG that names the wrong one. */
+    public static Map<String, String> validate(Map<String, ? extends @Nullable String> given) {
+        Map<String, String> valid = new TreeMap<>();
+        given.forEach((key, text) -> {
+            TopicSetting setting = TopicSetting.withKey(key.strip());
+            if (setting == null) {
+                throw invalid("Unknown topic setting " + Quoted.of(key)
+                        + ". Topic settings have Kafka's names, such as retention.ms or min.insync.replicas.");
+            }
+            if (valid.put(setting.key(), canonical(setting, text)) != null) {
+                throw invalid("Topic setting " + setting.key() + " is given twice. Give it once.");
+            }
+        });
+        return Collections.unmodifiableMap(valid);
+    }
+
+    private static String canonical(TopicSetting setting, @Nullable String text) {
+        String subject = "Topic setting " + setting.key();
+        if (text == null) {
+            throw invalid(subject + " has no value. Give it one, or leave it out.");
+        }
+        if (text.length() > MAX_VALUE_CHARS) {
+            throw invalid(subject + " is longer than the limit of " + MAX_VALUE_CHARS + " characters.");
+        }
+        Values allowed = setting.allowed();
+        String value = allowed.canonical(text)
+                .orElseThrow(
+                        () -> invalid(subject + " must be " + allowed.expected() + ", not " + Quoted.of(text) + "."));
+        if (setting.support() == Support.DEFAULT_ONLY && !value.equals(setting.defaultValue())) {
+            throw invalid(subject + " cannot be " + value + ". " + setting.description() + " Leave it out.");
+        }
+        return value;
+    }
+
+    private static Refusal invalid(String message) {
+        return new Refusal(ErrorCode.INVALID_CONFIG, message);
+    }
+
+    public String value(TopicSetting setting) {
+        String given = configs.get(setting.key());
+        if (given != null) {
+            return given;
+        }
+        if (setting == TopicSetting.MIN_INSYNC_REPLICAS && replicationFactor > 2) {
+            return String.valueOf(replicationFactor / 2 + 1);
+        }
+        return setting.defaultValue();
+    }
+
+    /** {@code min.insync.replicas}, capped at the number of replicas. */
+    public int minIsr() {
+        return Math.min(replicationFactor, Integer.parseInt(value(TopicSetting.MIN_INSYNC_REPLICAS)));
+    }
+
+    public int maxMessageBytes() {
+        return Integer.parseInt(value(TopicSetting.MAX_MESSAGE_BYTES));
+    }
+
+    public int segmentBytes() {
+        return Integer.parseInt(value(TopicSetting.SEGMENT_BYTES));
+    }
+
+    public boolean logAppendTime() {
+        return value(TopicSetting.MESSAGE_TIMESTAMP_TYPE).equals("LogAppendTime");
+    }
+
+    public long timestampBeforeMaxMillis() {
+        return Long.parseLong(value(TopicSetting.MESSAGE_TIMESTAMP_BEFORE_MAX_MS));
+    }
+
+    public long timestampAfterMaxMillis() {
+        return Long.parseLong(value(TopicSetting.MESSAGE_TIMESTAMP_AFTER_MAX_MS));
+    }
+
+    public boolean compacted() {
+        return value(TopicSetting.CLEANUP_POLICY).contains("compact");
+    }
+
+    public boolean uncleanLeaderElection() {
+        return Boolean.parseBoolean(value(TopicSetting.UNCLEAN_LEADER_ELECTION_ENABLE));
+    }
+}
