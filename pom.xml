@@ -36,6 +36,7 @@
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jqwik.version>1.9.3</jqwik.version>
     <nullaway.version>0.14.4</nullaway.version>
+    <okhttp.version>5.1.0</okhttp.version>
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
     <ratis.version>3.3.0</ratis.version>
     <resilience4j.version>2.4.0</resilience4j.version>

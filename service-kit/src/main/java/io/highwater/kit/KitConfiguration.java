@@ -1,0 +1,31 @@
+package io.highwater.kit;
+
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import tools.jackson.databind.JacksonModule;
+
+@AutoConfiguration
+@EnableConfigurationProperties(ClusterSettings.class)
+@Import(RefusalAdvice.class)
+class KitConfiguration {
+    @Bean
+    ClusterSecret clusterSecret(ClusterSettings settings) {
+        return new ClusterSecret(settings.clusterSecret());
+    }
+
+    @Bean
+    FilterRegistrationBean<InternalAuthentication> internalAuthentication(ClusterSecret secret) {
+        var registration = new FilterRegistrationBean<>(new InternalAuthentication(secret));
+        registration.addUrlPatterns("/internal/*");
+        return registration;
+    }
+
+    /** Lets handlers take and return commands, replies and changes. */
+    @Bean
+    JacksonModule sealedTypes() {
+        return InternalJson.sealedTypes();
+    }
+}

@@ -1,0 +1,44 @@
+package io.highwater.kit.isr;
+
+import io.highwater.metadata.status.ReplicaStatus;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+
+/** How far the slowest follower of any partition that this broker leads is behind. */
+final class LagGauges implements MeterBinder {
+    private final StatusSource local;
+
+    LagGauges(StatusSource local) {
+        this.local = local;
+    }
+
+    @Override
+    public void bindTo(MeterRegistry registry) {
+        Gauge.builder(
+                        "highwater.replica.lag.max.records",
+                        () -> largest((leader, follower) -> Optional.ofNullable(follower.position())
+                                .map(position -> leader.logEndOffset() - position)))
+                .description("The most records that a follower of this broker lacks")
+                .register(registry);
+        Gauge.builder(
+                        "highwater.replica.lag.max.seconds",
+                        () -> largest((leader, follower) -> Optional.ofNullable(follower.lagMillis())) / 1000)
+                .description("The longest time for which a follower of this broker has been behind")
+                .register(registry);
+    }
+
+    private double largest(BiFunction<ReplicaStatus, ReplicaStatus.Follower, Optional<Long>> lag) {
+        return local.status(null)
+                .thenApply(status -> status.replicas().stream()
+                        .flatMap(leader ->
+                                leader.followers().stream().flatMap(follower -> lag.apply(leader, follower).stream()))
+                        .mapToDouble(Long::doubleValue)
+                        .reduce(0, Math::max))
+                .completeOnTimeout(Double.NaN, BrokerSurveys.LIMIT_MILLIS, TimeUnit.MILLISECONDS)
+                .join();
+    }
+}

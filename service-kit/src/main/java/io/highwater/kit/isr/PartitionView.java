@@ -1,0 +1,37 @@
+package io.highwater.kit.isr;
+
+import io.highwater.metadata.status.OutOfSyncReason;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A partition as operators see it. Whatever cannot be known right now is null.
+ *
+ * @param osr the assigned replicas that are out of sync
+ * @param elr replicas outside the ISR that are known to hold everything committed
+ * @param lowWatermark the lowest log start offset among live replicas
+ */
+public record PartitionView(
+        String topic,
+        int partition,
+        @Nullable Integer leader,
+        int leaderEpoch,
+        List<Integer> replicas,
+        List<Integer> isr,
+        List<Integer> osr,
+        List<Integer> elr,
+        int minIsr,
+        @Nullable Long highWatermark,
+        @Nullable Long lastStableOffset,
+        @Nullable Long lowWatermark,
+        List<ReplicaState> replicaStates) {
+
+    /** @param lagRecords how far what it has synced is behind the end of the leader's log */
+    public record ReplicaState(
+            int broker,
+            @Nullable Long logStartOffset,
+            @Nullable Long logEndOffset,
+            @Nullable Long lagRecords,
+            @Nullable Long lagMillis,
+            @Nullable OutOfSyncReason outOfSyncReason) {}
+}
