@@ -1,0 +1,145 @@
+package io.highwater.storage;
+
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Refusal;
+import java.nio.ByteBuffer;
+
+/** Checks a producer's batch in full, before it can change anything. Safe on any thread. */
+public final class BatchValidator {
+    private static final int CHEAP_PLAIN_BYTES = 2 << 20;
+
+    /** Small enough that even the densest such batch unpacks within a few milliseconds. */
+    private static final int CHEAP_PACKED_BYTES = 1024;
+
+    /** The length of the smallest message of any format. */
+    private static final int MIN_MESSAGE_LENGTH = 14;
+
+    private BatchValidator() {}
+
+    /** Whether validating these records could hold up an event loop. Reads only the header. */
+    public static boolean isExpensive(ByteBuffer records) {
+        return records.remaining() > CHEAP_PLAIN_BYTES
+                || (records.remaining() > CHEAP_PACKED_BYTES
+                        && BatchFormat.hasAttribute(records, records.position(), BatchFormat.CODEC_BITS));
+    }
+
+    /**
+     * Validates what remains of the buffer, which must be exactly one batch, and settles its timestamps in place. The
+     * buffer's position and limit stay as they are.
+     *
+     * @throws Refusal with the error that a client expects
+     */
+    public static ProducedBatch validate(ByteBuffer records, BatchRules rules, long nowMillis) {
+        ByteBuffer batch = records.slice();
+        checkFraming(batch, rules);
+        checkHeader(batch, rules);
+        long maxTimestamp = checkRecords(batch, rules, nowMillis);
+
+        short attributes = batch.getShort(BatchFormat.ATTRIBUTES);
+        short settled = rules.logAppendTime() ? (short) (attributes | BatchFormat.LOG_APPEND_TIME_BIT) : attributes;
+        long settledTimestamp = rules.logAppendTime() ? nowMillis : maxTimestamp;
+        if (settled != attributes || settledTimestamp != BatchFormat.maxTimestamp(batch, 0)) {
+            batch.putShort(BatchFormat.ATTRIBUTES, settled).putLong(BatchFormat.MAX_TIMESTAMP, settledTimestamp);
+            batch.putInt(BatchFormat.CRC, BatchFormat.computeCrc(batch, 0));
+        }
+        return new ProducedBatch(batch);
+    }
+
+    private static void checkFraming(ByteBuffer batch, BatchRules rules) {
+        if (batch.limit() <= BatchFormat.MAGIC) {
+            throw invalid("A produce request needs one whole record batch for each partition.");
+        }
+        int length = batch.getInt(BatchFormat.LENGTH);
+        byte format = batch.get(BatchFormat.MAGIC);
+        if (length < MIN_MESSAGE_LENGTH || format < 0 || format > BatchFormat.FORMAT) {
+            throw corrupt("its length or its format number is impossible");
+        }
+        if (format != BatchFormat.FORMAT) {
+            throw invalid("Message format " + format + " is not supported. Use a client that writes format 2.");
+        }
+        if (length != batch.limit() - BatchFormat.PREFIX_BYTES) {
+            throw invalid("A produce request needs exactly one whole record batch for each partition.");
+        }
+        if (batch.limit() < BatchFormat.HEADER_BYTES) {
+            throw corrupt("it is shorter than a batch header");
+        }
+        if (BatchFormat.baseOffset(batch, 0) != 0) {
+            throw invalid("A produced batch must have base offset 0; the broker assigns offsets.");
+        }
+        if (batch.limit() > rules.maxBatchBytes()) {
+            throw new Refusal(
+                    ErrorCode.MESSAGE_TOO_LARGE,
+                    "The record batch has " + batch.limit() + " bytes, but the topic's max.message.bytes is "
+                            + rules.maxBatchBytes() + ".");
+        }
+        if (batch.getInt(BatchFormat.CRC) != BatchFormat.computeCrc(batch, 0)) {
+            throw corrupt("its CRC does not match its content");
+        }
+    }
+
+    private static void checkHeader(ByteBuffer batch, BatchRules rules) {
+        int count = batch.getInt(BatchFormat.RECORD_COUNT);
+        if (count <= 0 || batch.getInt(BatchFormat.LAST_OFFSET_DELTA) != count - 1) {
+            throw RecordCursor.malformed("its count of " + count + " records is not that of its offset range");
+        }
+        if (BatchFormat.hasAttribute(batch, 0, BatchFormat.CONTROL_BIT | BatchFormat.DELETE_HORIZON_BIT)) {
+            throw invalid("Only a broker may write a control batch or a delete horizon.");
+        }
+        if (BatchFormat.hasAttribute(batch, 0, BatchFormat.TRANSACTIONAL_BIT)) {
+            throw invalid("Transactions are not supported. Remove transactional.id from the producer.");
+        }
+        if (batch.getLong(BatchFormat.PRODUCER_ID) >= 0 && batch.getInt(BatchFormat.BASE_SEQUENCE) < 0) {
+            throw invalid("A batch with a producer id needs a sequence number of 0 or more.");
+        }
+        if (!rules.logAppendTime() && BatchFormat.hasAttribute(batch, 0, BatchFormat.LOG_APPEND_TIME_BIT)) {
+            throw new Refusal(ErrorCode.INVALID_TIMESTAMP, "Only a broker may set a batch's log append time.");
+        }
+    }
+
+    /** Returns the largest timestamp. Some clients leave the one in the header unset. */
+    private static long checkRecords(ByteBuffer batch, BatchRules rules, long nowMillis) {
+        int count = batch.getInt(BatchFormat.RECORD_COUNT);
+        long maxTimestamp = BatchFormat.NO_TIMESTAMP;
+        try (RecordCursor cursor = new RecordCursor(batch, rules.maxUnpackedBytes())) {
+            for (int index = 0; index < count; index++) {
+                cursor.next();
+                if (cursor.offsetDelta() != index) {
+                    throw RecordCursor.malformed("record " + index + " has offset delta " + cursor.offsetDelta());
+                }
+                if (rules.keysRequired() && !cursor.hasKey()) {
+                    throw invalid("Record " + index + " has no key, which a compacted topic requires.");
+                }
+                checkTimestamp(cursor.timestamp(), rules, nowMillis);
+                maxTimestamp = Math.max(maxTimestamp, cursor.timestamp());
+            }
+            if (!cursor.atEnd()) {
+                throw RecordCursor.malformed("bytes follow its last record");
+            }
+        }
+        return maxTimestamp;
+    }
+
+    private static void checkTimestamp(long timestamp, BatchRules rules, long nowMillis) {
+        if (rules.logAppendTime() || timestamp == BatchFormat.NO_TIMESTAMP) {
+            return;
+        }
+        boolean past = timestamp < nowMillis;
+        long limitMillis = past ? rules.maxPastMillis() : rules.maxFutureMillis();
+        long distanceMillis = past ? nowMillis - timestamp : timestamp - nowMillis;
+        if (Long.compareUnsigned(distanceMillis, limitMillis) > 0) {
+            String side = past ? "before" : "after";
+            throw new Refusal(
+                    ErrorCode.INVALID_TIMESTAMP,
+                    "Timestamp " + timestamp + " is more than " + limitMillis + " ms " + side + " the broker's time, "
+                            + nowMillis + ". Correct it, or raise message.timestamp." + side + ".max.ms.");
+        }
+    }
+
+    private static Refusal invalid(String message) {
+        return new Refusal(ErrorCode.INVALID_RECORD, message);
+    }
+
+    private static Refusal corrupt(String why) {
+        return new Refusal(ErrorCode.CORRUPT_MESSAGE, "The record batch is corrupt: " + why + ".");
+    }
+}

@@ -1,0 +1,42 @@
+package io.highwater.storage;
+
+import io.highwater.storage.disk.Disk;
+import java.nio.file.Path;
+
+/**
+ * Where a store lives, and how much it may use. The sizes may change between restarts.
+ *
+ * @param journalDir may be the data directory, or lie on a disk of its own
+ * @param journalBytes the size of the journal; a batch may take up to a third of it
+ * @param tailBytes the memory for recent batches, over all shards
+ */
+public record StoreSettings(Path dataDir, Path journalDir, long journalBytes, long tailBytes) {
+    public static final long DEFAULT_JOURNAL_BYTES = 256L << 20;
+    public static final long DEFAULT_TAIL_BYTES = 64L << 20;
+    private static final long MIN_BYTES = 64 << 10;
+
+    public StoreSettings {
+        dataDir = dataDir.toAbsolutePath().normalize();
+        journalDir = journalDir.toAbsolutePath().normalize();
+        if (journalBytes < MIN_BYTES || journalBytes % Disk.BLOCK_BYTES != 0) {
+            throw new IllegalArgumentException("The journal size must be a multiple of 4 KiB and at least 64 KiB, not "
+                    + journalBytes + " bytes.");
+        }
+        if (tailBytes < MIN_BYTES) {
+            throw new IllegalArgumentException("The tail size must be at least 64 KiB, not " + tailBytes + " bytes.");
+        }
+    }
+
+    /** The default sizes, with the journal in the data directory. */
+    public static StoreSettings in(Path dataDir) {
+        return new StoreSettings(dataDir, dataDir, DEFAULT_JOURNAL_BYTES, DEFAULT_TAIL_BYTES);
+    }
+
+    public StoreSettings withJournalDir(Path directory) {
+        return new StoreSettings(dataDir, directory, journalBytes, tailBytes);
+    }
+
+    public StoreSettings withSizes(long newJournalBytes, long newTailBytes) {
+        return new StoreSettings(dataDir, journalDir, newJournalBytes, newTailBytes);
+    }
+}

@@ -1,0 +1,11 @@
+package io.highwater.storage;
+
+/**
+ * A store's figures at one moment.
+ *
+ * @param journalWrittenBytes since the store was opened
+ * @param journalUsedBytes what no checkpoint has freed yet
+ * @param memoryBytes the direct memory of the tails and of reads that have not been released
+ * @param freeDiskBytes on the data disk or the journal disk, whichever has less
+ */
+public record StoreStatistics(long journalWrittenBytes, long journalUsedBytes, long memoryBytes, long freeDiskBytes) {}

@@ -1,0 +1,34 @@
+package io.highwater.storage.disk;
+
+import java.nio.ByteBuffer;
+
+/** Arithmetic and memory for block access. */
+public final class Blocks {
+    private Blocks() {}
+
+    public static long floor(long bytes) {
+        return bytes & -Disk.BLOCK_BYTES;
+    }
+
+    public static long ceiling(long bytes) {
+        return floor(bytes + Disk.BLOCK_BYTES - 1);
+    }
+
+    /** Zeroed memory that starts on a block boundary; the size is a whole number of blocks. */
+    public static ByteBuffer allocate(int sizeBytes) {
+        return ByteBuffer.allocateDirect(sizeBytes + Disk.BLOCK_BYTES)
+                .alignedSlice(Disk.BLOCK_BYTES)
+                .slice(0, sizeBytes);
+    }
+
+    /** Writes zeros up to the buffer's next block boundary. */
+    public static ByteBuffer pad(ByteBuffer buffer) {
+        while (buffer.position() % Long.BYTES != 0) {
+            buffer.put((byte) 0);
+        }
+        while (buffer.position() % Disk.BLOCK_BYTES != 0) {
+            buffer.putLong(0);
+        }
+        return buffer;
+    }
+}
