@@ -6,7 +6,8 @@ import java.util.List;
 
 /**
  * A leader's wish for a new ISR, and perhaps a successor from it. The controller grants it only while both epochs are
- * still the partition's, and checks those first. So INELIGIBLE_REPLICA proves that no copy of it was applied before.
+ * still the partition's, and then always raises the partition epoch. So a proposal of the ISR as it stands withdraws an
+ * earlier one: no copy of that, still on its way, can be granted afterwards.
  *
  * @param isr the whole new ISR
  * @param leader the proposer, or the ISR member that is to take over under a new leader epoch
