@@ -10,4 +10,13 @@
 
   <artifactId>testkit</artifactId>
   <description>Starts a cluster as child processes</description>
+
+  <dependencies>
+    <!-- Provided, so that users keep their own version, and bin/cluster runs without it. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,52 @@
+package io.highwater.testkit;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a {@link TemporaryCluster} is made of.
+ *
+ * @param settings Spring properties for every service
+ * @param jvmOptions added to every node's own
+ * @param parentDirectory where the cluster's directory is made
+ */
+public record ClusterOptions(
+        int brokers, int controllers, Map<String, String> settings, List<String> jvmOptions, Path parentDirectory) {
+
+    public ClusterOptions {
+        settings = Map.copyOf(settings);
+        jvmOptions = List.copyOf(jvmOptions);
+    }
+
+    /** Three brokers, one controller and the admin API, under the temporary directory. */
+    public static ClusterOptions defaults() {
+        return new ClusterOptions(3, 1, Map.of(), List.of(), Path.of(System.getProperty("java.io.tmpdir")));
+    }
+
+    public ClusterOptions brokers(int count) {
+        return new ClusterOptions(count, controllers, settings, jvmOptions, parentDirectory);
+    }
+
+    public ClusterOptions controllers(int count) {
+        return new ClusterOptions(brokers, count, settings, jvmOptions, parentDirectory);
+    }
+
+    public ClusterOptions set(String key, String value) {
+        Map<String, String> more = new HashMap<>(settings);
+        more.put(key, value);
+        return new ClusterOptions(brokers, controllers, more, jvmOptions, parentDirectory);
+    }
+
+    public ClusterOptions jvmOption(String option) {
+        List<String> more = new ArrayList<>(jvmOptions);
+        more.add(option);
+        return new ClusterOptions(brokers, controllers, settings, more, parentDirectory);
+    }
+
+    public ClusterOptions under(Path directory) {
+        return new ClusterOptions(brokers, controllers, settings, jvmOptions, directory);
+    }
+}

@@ -1,0 +1,80 @@
+package io.highwater.testkit;
+
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** A built checkout: its runnable jars, and the JVM options under {@code config/jvm}. */
+public record Installation(Path home) {
+
+    public Installation {
+        home = home.toAbsolutePath().normalize();
+    }
+
+    /** The checkout that {@code HIGHWATER_HOME} names, or else the one that this class was built in. */
+    public static Installation find() {
+        return new Installation(Environment.variable("HIGHWATER_HOME")
+                .map(Path::of)
+                .or(() -> Stream.iterate(ownClassPath(), Objects::nonNull, Path::getParent)
+                        .filter(directory -> Files.exists(directory.resolve("config/jvm/common.options")))
+                        .findFirst())
+                .orElseThrow(() -> new ClusterException(
+                        "Highwater's jars were not found. Set HIGHWATER_HOME to a built checkout.")));
+    }
+
+    static Path ownClassPath() {
+        return Path.of(URI.create(Installation.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toString()));
+    }
+
+    public Path jar(Role role) {
+        return home.resolve(role.module()).resolve("target").resolve(role.module() + "-exec.jar");
+    }
+
+    /** What follows {@code java} to run a service. Options that come later win, so the user's come last. */
+    List<String> javaArguments(Role role, List<String> extraOptions) {
+        UnpackedService service = unpack(role);
+        List<String> arguments = new ArrayList<>(jvmOptions(role));
+        Path archive = classArchive(service);
+        if (Files.exists(archive)) {
+            arguments.add("-XX:SharedArchiveFile=" + archive);
+        }
+        arguments.addAll(extraOptions);
+        arguments.addAll(Environment.words("HIGHWATER_JAVA_OPTS"));
+        arguments.addAll(Environment.words("HIGHWATER_" + role.name() + "_JAVA_OPTS"));
+        arguments.addAll(List.of("-cp", service.classPath(), service.mainClass()));
+        return arguments;
+    }
+
+    List<String> jvmOptions(Role role) {
+        return List.of(
+                "@" + home.resolve("config/jvm/common.options"), "@" + home.resolve("config/jvm/" + role + ".options"));
+    }
+
+    /** An archive fits one JDK, and one set of libraries at one path. */
+    static Path classArchive(UnpackedService service) {
+        String fit = Processes.java() + Runtime.version() + service.libraries();
+        return service.libraries().resolve("classes-" + Fingerprint.of(fit) + ".jsa");
+    }
+
+    UnpackedService unpack(Role role) {
+        if (!Files.exists(jar(role))) {
+            throw new ClusterException(jar(role) + " is missing. Build it with bin/cluster build.");
+        }
+        // Outside every target directory, so that a clean build does not pull files from under a running node.
+        Path cache = home.resolve(".runtime");
+        List<UnpackedService> unpacked = new ArrayList<>();
+        // A file lock keeps out other processes only.
+        synchronized (Installation.class) {
+            Io.locked(cache.resolve("lock"), () -> unpacked.add(UnpackedService.of(role, jar(role), cache)));
+        }
+        return unpacked.get(0);
+    }
+}

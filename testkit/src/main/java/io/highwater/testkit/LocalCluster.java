@@ -1,0 +1,257 @@
+package io.highwater.testkit;
+
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The cluster that lives in one directory, with each node a process on this machine. */
+public sealed class LocalCluster permits TemporaryCluster {
+    private static final Duration START_LIMIT = Duration.ofMinutes(3);
+
+    private final Installation installation;
+    private final Path directory;
+    private final List<String> jvmOptions;
+
+    LocalCluster(Installation installation, Path directory, List<String> jvmOptions) {
+        this.installation = installation;
+        this.directory = directory.toAbsolutePath().normalize();
+        this.jvmOptions = jvmOptions;
+    }
+
+    /** The cluster that {@code bin/cluster} keeps in a directory. */
+    public static LocalCluster in(Path directory) {
+        return new LocalCluster(Installation.find(), directory, List.of());
+    }
+
+    public Path directory() {
+        return directory;
+    }
+
+    public Path credentialsFile() {
+        return directory.resolve("credentials.properties");
+    }
+
+    public Ports ports() {
+        return plan().ports();
+    }
+
+    /** The value for a Kafka client's {@code bootstrap.servers}. */
+    public String bootstrapServers() {
+        return brokers().stream().map(NodeProcess::kafkaAddress).collect(Collectors.joining(","));
+    }
+
+    /** The root of the admin API, without a trailing slash. */
+    public URI adminUri() {
+        return admin().httpUri();
+    }
+
+    public List<NodeProcess> nodes() {
+        return nodesOf(plan());
+    }
+
+    public List<NodeProcess> brokers() {
+        return nodes(Role.BROKER);
+    }
+
+    public List<NodeProcess> controllers() {
+        return nodes(Role.CONTROLLER);
+    }
+
+    public NodeProcess broker(int id) {
+        return node(Node.broker(id));
+    }
+
+    public NodeProcess controller(int id) {
+        return node(Node.controller(id));
+    }
+
+    public NodeProcess admin() {
+        return node(Node.ADMIN);
+    }
+
+    public NodeProcess node(Node node) {
+        ClusterPlan plan = plan();
+        if (!plan.nodes().contains(node)) {
+            throw new ClusterException("This cluster has no " + node + ". Its nodes are " + plan.nodes() + ".");
+        }
+        return new NodeProcess(this, node, plan.ports());
+    }
+
+    /** Makes a broker part of the cluster, without starting it. */
+    public NodeProcess addBroker(int id) {
+        ports().requireFree(Node.broker(id));
+        plan().withBrokers(Set.of(id)).store(planFile());
+        return broker(id);
+    }
+
+    /** Starts the nodes that are not running, all at once, and returns when the cluster serves. */
+    public void up() {
+        launch(nodes());
+        awaitServing();
+    }
+
+    /** Stops every node cleanly. Controllers go last, because brokers need one to hand over their partitions. */
+    public void down() {
+        try {
+            inParallel(nodes().stream().filter(node -> node.node().role() != Role.CONTROLLER), NodeProcess::stop);
+        } finally {
+            inParallel(controllers().stream(), NodeProcess::stop);
+        }
+    }
+
+    /** Kills every node at once, so that none has time to react to the others' end. */
+    public void kill() {
+        List<ProcessHandle> processes =
+                nodes().stream().flatMap(node -> node.process().stream()).toList();
+        processes.forEach(ProcessHandle::destroyForcibly);
+        Io.await(START_LIMIT, () -> processes.stream().noneMatch(ProcessHandle::isAlive) || portsAreFree());
+        nodes().forEach(NodeProcess::kill);
+    }
+
+    /** Kills every node and deletes the cluster's files. Other files in the directory stay. */
+    void wipe() {
+        kill();
+        nodes().forEach(node -> Io.delete(node.directory()));
+        Io.delete(credentialsFile());
+        Io.delete(planFile());
+    }
+
+    boolean exists() {
+        return Files.exists(planFile());
+    }
+
+    ClusterPlan plan() {
+        if (!exists()) {
+            throw new ClusterException("There is no cluster in " + directory + ". Start one with bin/cluster up.");
+        }
+        return ClusterPlan.load(planFile());
+    }
+
+    /** Makes this the cluster's plan, unless its ports or, for a new cluster, its files are someone else's. */
+    void adopt(ClusterPlan plan) {
+        requireFreePorts(plan, nodesOf(plan));
+        if (!exists()) {
+            for (NodeProcess node : nodesOf(plan)) {
+                if (Files.exists(node.directory())) {
+                    throw new ClusterException(node.directory()
+                            + " exists, but belongs to no cluster. Set HIGHWATER_DIR to an empty directory.");
+                }
+            }
+        }
+        plan.store(planFile());
+    }
+
+    void launch(List<NodeProcess> nodes) {
+        ClusterPlan plan = plan();
+        requireFreePorts(plan, nodes);
+        if (!Files.exists(credentialsFile())) {
+            List<String> init = new ArrayList<>(List.of(Processes.java()));
+            init.addAll(installation.javaArguments(Role.CONTROLLER, List.of()));
+            init.addAll(List.of("init", credentialsFile().toString()));
+            Processes.run("Cannot write the cluster's credentials", init);
+        }
+        // Every command first: a missing jar must not leave half a cluster running.
+        Map<NodeProcess, List<String>> commands = new LinkedHashMap<>();
+        for (NodeProcess node : nodes) {
+            if (!node.isRunning()) {
+                List<String> command = installation.javaArguments(node.node().role(), jvmOptions);
+                command.addAll(plan.arguments(node.node(), node.dataDirectory(), credentialsFile()));
+                commands.put(node, command);
+            }
+        }
+        List<Launch> launches = new ArrayList<>();
+        commands.forEach((node, command) -> {
+            long logPosition = new NodeLog(node.logFile()).sizeBytes();
+            launches.add(new Launch(node, node.spawn(command, plan.sharedSettings()), logPosition));
+        });
+        Launch.awaitLive(launches, START_LIMIT);
+    }
+
+    void awaitServing() {
+        awaitReady(nodes());
+        // The admin API learns of the brokers a moment after they are ready.
+        for (NodeProcess broker : brokers()) {
+            awaitAdmin("/api/v1/brokers/" + broker.node().id(), HttpAnswer::ok);
+        }
+        awaitAdmin("/api/v1/cluster", answer -> answer.body().matches("(?s).*\"healthy\"\\s*:\\s*true.*"));
+    }
+
+    void awaitReady(List<NodeProcess> nodes) {
+        for (NodeProcess node : nodes) {
+            if (!becomesReady(node, nodes, START_LIMIT)) {
+                throw new ClusterException("%s runs, but was not ready within %d s: %s. See %s."
+                        .formatted(
+                                node, START_LIMIT.toSeconds(), node.readiness().body(), node.logFile()));
+            }
+        }
+    }
+
+    /** Whether a node is ready in time. It fails at once if a node that it waits for has ended. */
+    boolean becomesReady(NodeProcess node, List<NodeProcess> needed, Duration limit) {
+        return Io.await(limit, () -> {
+            for (NodeProcess other : needed) {
+                if (!other.isRunning()) {
+                    throw new ClusterException("%s Its log, %s, ends:\n%s"
+                            .formatted(other.absence(), other.logFile(), new NodeLog(other.logFile()).cause(0)));
+                }
+            }
+            return node.isReady();
+        });
+    }
+
+    private void awaitAdmin(String path, Predicate<HttpAnswer> expected) {
+        URI uri = adminUri().resolve(path);
+        if (!Io.await(START_LIMIT, () -> expected.test(HttpAnswer.get(uri)))) {
+            throw new ClusterException("Every node runs, but the cluster does not serve. %s says: %s"
+                    .formatted(uri, HttpAnswer.get(uri).body()));
+        }
+    }
+
+    private boolean portsAreFree() {
+        ClusterPlan plan = plan();
+        return plan.nodes().stream().allMatch(plan.ports()::areFree);
+    }
+
+    private static void requireFreePorts(ClusterPlan plan, List<NodeProcess> nodes) {
+        nodes.stream()
+                .filter(node -> !node.isRunning())
+                .forEach(node -> plan.ports().requireFree(node.node()));
+    }
+
+    private List<NodeProcess> nodes(Role role) {
+        return nodes().stream().filter(node -> node.node().role() == role).toList();
+    }
+
+    private List<NodeProcess> nodesOf(ClusterPlan plan) {
+        return plan.nodes().stream()
+                .map(node -> new NodeProcess(this, node, plan.ports()))
+                .toList();
+    }
+
+    private Path planFile() {
+        return directory.resolve("cluster.properties");
+    }
+
+    private static void inParallel(Stream<NodeProcess> nodes, Consumer<NodeProcess> action) {
+        try {
+            CompletableFuture.allOf(nodes.map(node -> CompletableFuture.runAsync(
+                                    () -> action.accept(node), task -> new Thread(task).start()))
+                            .toArray(CompletableFuture[]::new))
+                    .join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof ClusterException cause ? cause : e;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package io.highwater.testkit;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** What {@code bin/cluster up} was asked for. Whatever it leaves out stays as it was. */
+record UpRequest(OptionalInt brokers, OptionalInt controllers, Optional<Ports> ports, Map<String, String> settings) {
+
+    static UpRequest parse(List<String> arguments, Optional<Ports> ports) {
+        OptionalInt brokers = OptionalInt.empty();
+        OptionalInt controllers = OptionalInt.empty();
+        Map<String, String> settings = new HashMap<>();
+        for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
+            String option = rest.next();
+            if (!List.of("--brokers", "--controllers", "--set").contains(option)) {
+                throw new ClusterException("up has no option '" + option
+                        + "'. It takes --brokers N, --controllers N and --set KEY=VALUE.");
+            }
+            if (!rest.hasNext()) {
+                throw new ClusterException(option + " needs a value.");
+            }
+            String value = rest.next();
+            switch (option) {
+                case "--brokers" -> brokers = OptionalInt.of(Environment.number(option, value));
+                case "--controllers" -> controllers = OptionalInt.of(Environment.number(option, value));
+                default -> {
+                    int equals = value.indexOf('=');
+                    if (equals < 1) {
+                        throw new ClusterException("--set takes KEY=VALUE, like --set highwater.default-partitions=6.");
+                    }
+                    settings.put(value.substring(0, equals), value.substring(equals + 1));
+                }
+            }
+        }
+        return new UpRequest(brokers, controllers, ports, settings);
+    }
+
+    ClusterPlan newPlan() {
+        return appliedTo(new ClusterPlan(
+                controllers.orElse(1), ClusterPlan.firstBrokers(brokers.orElse(3)), new Ports(0), Map.of()));
+    }
+
+    ClusterPlan appliedTo(ClusterPlan earlier) {
+        if (controllers.orElse(earlier.controllers()) != earlier.controllers()) {
+            throw new ClusterException(
+                    ("This cluster was made with --controllers %d, and that cannot change. Start again"
+                                    + " with bin/cluster down --wipe, or use another HIGHWATER_DIR.")
+                            .formatted(earlier.controllers()));
+        }
+        Set<Integer> all = new HashSet<>(earlier.brokers());
+        if (brokers.isPresent()) {
+            Set<Integer> wanted = ClusterPlan.firstBrokers(brokers.getAsInt());
+            if (wanted.size() < all.size()) {
+                throw new ClusterException(
+                        ("This cluster has %d brokers, which may hold data, so it cannot start with %d. Stop"
+                                        + " one with bin/cluster stop, or start again with bin/cluster down --wipe.")
+                                .formatted(all.size(), wanted.size()));
+            }
+            for (int id = 1; all.size() < wanted.size(); id++) {
+                all.add(id);
+            }
+        }
+        Map<String, String> merged = new HashMap<>(earlier.settings());
+        merged.putAll(settings);
+        settings.forEach((key, value) -> {
+            if (value.isEmpty()) {
+                merged.remove(key);
+            }
+        });
+        return new ClusterPlan(earlier.controllers(), all, ports.orElse(earlier.ports()), merged);
+    }
+}
