@@ -1,6 +1,5 @@
 package io.highwater.kit;
 
-
 /** The Kafka client ids of Highwater's own clients. */
 public final class ClientIds {
     /**
