@@ -1,0 +1,59 @@
+package io.highwater.kit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.highwater.kit.isr.ImageSource;
+import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.Endpoint;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StartUpTest {
+    private static final ImageSource NO_IMAGE = () -> ClusterImage.EMPTY;
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void aServiceWithoutCredentialsNamesTheInitCommand() {
+        assertThatThrownBy(() -> TestService.builder(NO_IMAGE).run())
+                .hasMessageContainingAll("highwater.credentials-file is not set", "controller-service-exec.jar init");
+        Path missing = directory.resolve("missing");
+        assertThatThrownBy(() -> TestService.builder(NO_IMAGE).run("--highwater.credentials-file=" + missing))
+                .hasMessageContainingAll(missing.toString(), "controller-service-exec.jar init");
+    }
+
+    @Test
+    void settingsComeFromTheCredentialsFileAndNeverShowTheSecret() throws IOException {
+        Path file = Files.writeString(
+                directory.resolve("credentials"), "highwater.cluster-id=blue\nhighwater.cluster-secret=hush\n");
+        try (var context = TestService.builder(NO_IMAGE)
+                .run(
+                        "--highwater.credentials-file=" + file,
+                        "--highwater.controllers=1@first:1, 2@[::1]:2",
+                        "--highwater.rack=other")) {
+            ClusterSettings settings = context.getBean(ClusterSettings.class);
+
+            assertThat(settings.clusterId()).isEqualTo("blue");
+            assertThat(settings.controllers())
+                    .containsExactly(
+                            new NodeAddress(1, new Endpoint("first", 1)), new NodeAddress(2, new Endpoint("[::1]", 2)));
+            assertThat(settings.toString()).doesNotContain("hush");
+            assertThat(context.getBean(ClusterSecret.class).accepts("Bearer hush"))
+                    .isTrue();
+            assertThat(context.getEnvironment().getProperty("server.address")).isEqualTo("127.0.0.1");
+        }
+    }
+
+    @Test
+    void aMalformedAddressShowsTheForm() {
+        for (String text : List.of("host:1", "1@host", "1@host:0", "1@host:65536", "1@a/b:1")) {
+            assertThatThrownBy(() -> NodeAddress.valueOf(text)).hasMessageContainingAll(text, "ID@HOST:PORT");
+        }
+    }
+}
