@@ -1,0 +1,62 @@
+package io.highwater.admin.http;
+
+import io.swagger.v3.oas.models.OpenAPI;
+import io.swagger.v3.oas.models.info.Info;
+import io.swagger.v3.oas.models.media.Content;
+import io.swagger.v3.oas.models.media.IntegerSchema;
+import io.swagger.v3.oas.models.media.MediaType;
+import io.swagger.v3.oas.models.media.ObjectSchema;
+import io.swagger.v3.oas.models.media.StringSchema;
+import io.swagger.v3.oas.models.responses.ApiResponse;
+import io.swagger.v3.oas.models.servers.Server;
+import io.swagger.v3.oas.models.tags.Tag;
+import java.util.List;
+import org.springdoc.core.customizers.OpenApiCustomizer;
+import org.springdoc.core.utils.SpringDocUtils;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** The parts of the OpenAPI document that belong to no one resource. */
+@Configuration(proxyBeanMethods = false)
+public class ApiDocument {
+    public static final String TOPICS = "Topics";
+    public static final String RECORDS = "Records";
+    public static final String CLUSTER = "Cluster";
+    public static final String DELETION = "Deletion";
+
+    @Bean
+    OpenAPI openApi() {
+        SpringDocUtils.getConfig().replaceWithClass(JsonText.class, Object.class);
+        return new OpenAPI()
+                .info(new Info()
+                        .title("Highwater")
+                        .version("v1")
+                        .description("The examples work as they stand, from top to bottom: create the topic `orders`,"
+                                + " write to it, read from it, and delete it."))
+                .servers(List.of(new Server().url("/")))
+                // In the order in which the examples work.
+                .tags(List.of(
+                        new Tag().name(TOPICS).description("Create topics and look at their partitions"),
+                        new Tag().name(RECORDS).description("Write and read without a Kafka client"),
+                        new Tag().name(CLUSTER).description("Health and brokers"),
+                        new Tag().name(DELETION).description("Cannot be undone")));
+    }
+
+    @Bean
+    OpenApiCustomizer problemResponses() {
+        ApiResponse problem = new ApiResponse()
+                .description("An RFC 9457 problem whose detail names the cause and the remedy")
+                .content(new Content()
+                        .addMediaType(
+                                "application/problem+json",
+                                new MediaType()
+                                        .schema(new ObjectSchema()
+                                                .addProperty("title", new StringSchema())
+                                                .addProperty("status", new IntegerSchema())
+                                                .addProperty("detail", new StringSchema())
+                                                .addProperty("code", new StringSchema()))));
+        return api -> api.getPaths().values().stream()
+                .flatMap(path -> path.readOperations().stream())
+                .forEach(operation -> operation.getResponses().addApiResponse("default", problem));
+    }
+}

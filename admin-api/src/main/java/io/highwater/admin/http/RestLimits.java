@@ -1,0 +1,54 @@
+package io.highwater.admin.http;
+
+import java.time.Duration;
+import java.util.Map;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The limits of the REST API.
+ *
+ * @param bodyMemory for the bodies of all requests in progress together
+ * @param maxJsonTokens bounds the memory of a parsed body, which can be many times its size
+ * @param maxRecords per request or page
+ * @param maxPageSize the stored size at which a page of records ends; its first record may be larger
+ * @param commandTimeout for the controller to answer
+ * @param readTimeout for a partition's leader to answer a read
+ * @param writeTimeout for a record to be acknowledged
+ */
+@ConfigurationProperties("highwater.rest")
+public record RestLimits(
+        @DefaultValue("16MB") DataSize maxBodySize,
+        @DefaultValue("32MB") DataSize bodyMemory,
+        @DefaultValue("200") int maxJsonDepth,
+        @DefaultValue("2000000") int maxJsonTokens,
+        @DefaultValue("10000") int maxRecords,
+        @DefaultValue("4MB") DataSize maxPageSize,
+        @DefaultValue("60s") Duration maxWait,
+        @DefaultValue("5s") Duration commandTimeout,
+        @DefaultValue("5s") Duration readTimeout,
+        @DefaultValue("15s") Duration writeTimeout) {
+
+    public RestLimits {
+        Map.of(
+                        "max-body-size", maxBodySize.toBytes(),
+                        "max-json-depth", (long) maxJsonDepth,
+                        "max-json-tokens", (long) maxJsonTokens,
+                        "max-records", (long) maxRecords,
+                        "max-page-size", maxPageSize.toBytes(),
+                        "max-wait", maxWait.toMillis(),
+                        "command-timeout", commandTimeout.toMillis(),
+                        "read-timeout", readTimeout.toMillis(),
+                        "write-timeout", writeTimeout.toMillis())
+                .forEach((name, value) -> {
+                    if (value < 1 || value > Integer.MAX_VALUE / 2) {
+                        throw new IllegalArgumentException("highwater.rest." + name + " must be from 1 to "
+                                + Integer.MAX_VALUE / 2 + " (bytes, milliseconds or items), but is " + value + ".");
+                    }
+                });
+        if (bodyMemory.compareTo(maxBodySize) < 0) {
+            throw new IllegalArgumentException("Raise highwater.rest.body-memory to at least max-body-size.");
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package io.highwater.admin.records;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of one record of a request.
+ *
+ * @param offset null unless a broker acknowledged it
+ * @param error why it is not known to be written
+ */
+record Delivery(
+        int partition,
+        @Nullable Long offset,
+        Outcome outcome,
+        @Nullable String error) {
+    enum Outcome {
+        WRITTEN,
+        /** It never left the admin API. */
+        NOT_WRITTEN,
+        /** It may have reached a broker, but nothing confirms it. */
+        UNKNOWN
+    }
+}
