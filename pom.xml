@@ -38,6 +38,7 @@
     <nullaway.version>0.14.4</nullaway.version>
     <okhttp.version>5.1.0</okhttp.version>
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
+    <picocli.version>4.7.7</picocli.version>
     <ratis.version>3.3.0</ratis.version>
     <resilience4j.version>2.4.0</resilience4j.version>
     <springdoc.version>3.2.0</springdoc.version>

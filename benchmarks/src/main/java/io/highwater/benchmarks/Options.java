@@ -1,0 +1,152 @@
+package io.highwater.benchmarks;
+
+import io.highwater.benchmarks.cluster.BenchmarkFailure;
+import io.highwater.benchmarks.cluster.ManagedCluster;
+import io.highwater.benchmarks.workload.Scenario;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command line. */
+@Command(
+        name = "bin/benchmark",
+        sortOptions = false,
+        usageHelpWidth = 110,
+        description = "Measures Highwater beside Apache Kafka, or any Kafka-protocol cluster, and prints a table.")
+final class Options {
+    /** Keeps record numbers within what the verifier can track. */
+    private static final int MAX_ROUND_LIMIT_MB = 1_000_000;
+
+    private static final int MAX_SECONDS = 3600;
+
+    enum Product {
+        HIGHWATER,
+        KAFKA
+    }
+
+    @Parameters(
+            paramLabel = "WORKLOAD",
+            description = {
+                "produce: produce-large, produce-defaults",
+                "consume",
+                "latency: latency-10k, latency-wide, latency-1k",
+                "failover: {leader,follower}-{killed,frozen,stopped}",
+                "Name workloads or their groups. Default: all but failover."
+            })
+    List<String> workloads = new ArrayList<>();
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Reported rounds. Default: 5 for produce, else 3.")
+    Optional<Integer> rounds = Optional.empty();
+
+    @Option(names = "--duration", paramLabel = "SECONDS", description = "A round's timed part. Default: 2 to 8.")
+    Optional<Integer> durationSeconds = Optional.empty();
+
+    @Option(
+            names = "--warm-up",
+            paramLabel = "SECONDS",
+            description = "Least full load on each system before measuring; 0 for none. Default: ${DEFAULT-VALUE}.")
+    int warmUpSeconds = 60;
+
+    @Option(
+            names = "--round-limit",
+            paramLabel = "MB",
+            description = "Ends a round at full speed after this many MB of records. Default: ${DEFAULT-VALUE}.")
+    int roundLimitMegabytes = 4000;
+
+    @Option(names = "--only", paramLabel = "SYSTEM", description = "Start only highwater or only kafka.")
+    Optional<Product> only = Optional.empty();
+
+    @Option(names = "--bootstrap", paramLabel = "HOST:PORT", description = "Start nothing; drive this cluster.")
+    Optional<String> bootstrap = Optional.empty();
+
+    @Option(
+            names = "--client-config",
+            paramLabel = "FILE",
+            description = "Properties for every client, such as those for TLS or SASL.")
+    Optional<Path> clientConfig = Optional.empty();
+
+    @Option(names = "--replication-factor", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    short replicationFactor = 3;
+
+    @Option(
+            names = "--kafka-port",
+            paramLabel = "PORT",
+            description = "The first of Kafka's four ports. Default: ${DEFAULT-VALUE}.")
+    int kafkaPort = 29091;
+
+    @Option(
+            names = "--dir",
+            paramLabel = "DIR",
+            description = "Where the clusters' data goes, in a new subdirectory. Default: benchmarks/target.")
+    Optional<Path> directory = Optional.empty();
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this text.")
+    boolean help;
+
+    /** @throws IllegalArgumentException if the options make no sense, before anything has been started */
+    List<Scenario> validScenarios() {
+        requireBetween("--rounds", rounds.orElse(1), 1, 1000);
+        requireBetween("--duration", durationSeconds.orElse(1), 1, MAX_SECONDS);
+        requireBetween("--warm-up", warmUpSeconds, 0, MAX_SECONDS);
+        requireBetween("--round-limit", roundLimitMegabytes, 1, MAX_ROUND_LIMIT_MB);
+        requireBetween("--kafka-port", kafkaPort, 1, 65_535 - ManagedCluster.BROKERS.size());
+        requireBetween(
+                "--replication-factor",
+                replicationFactor,
+                1,
+                bootstrap.isPresent() ? Short.MAX_VALUE : ManagedCluster.BROKERS.size());
+        if (bootstrap.isPresent() && only.isPresent()) {
+            throw new IllegalArgumentException("--bootstrap starts no system, so leave out --only.");
+        }
+        List<Scenario> scenarios = Scenario.select(workloads);
+        if (scenarios.stream().anyMatch(scenario -> scenario.group() == Scenario.Group.FAILOVER)
+                && (bootstrap.isPresent() || replicationFactor < 3)) {
+            throw new IllegalArgumentException("Failover kills one of three replicas on a cluster that the benchmark"
+                    + " started: leave out --bootstrap and --replication-factor.");
+        }
+        return scenarios.stream().map(this::adjust).toList();
+    }
+
+    Scenario adjust(Scenario scenario) {
+        return scenario.withRounds(rounds.orElse(scenario.rounds()))
+                .withDuration(durationSeconds.map(Duration::ofSeconds).orElse(scenario.duration()));
+    }
+
+    List<Product> products() {
+        return bootstrap.isPresent() ? List.of() : only.map(List::of).orElse(List.of(Product.values()));
+    }
+
+    long roundLimitBytes() {
+        return roundLimitMegabytes * 1_000_000L;
+    }
+
+    Properties clientSettings() {
+        Properties settings = new Properties();
+        clientConfig.ifPresent(file -> {
+            try (var reader = Files.newBufferedReader(file)) {
+                settings.load(reader);
+            } catch (IOException e) {
+                throw new BenchmarkFailure("Cannot read --client-config", e);
+            }
+        });
+        return settings;
+    }
+
+    private static void requireBetween(String option, int value, int lowest, int highest) {
+        if (value < lowest || value > highest) {
+            throw new IllegalArgumentException(
+                    option + " must be between " + lowest + " and " + highest + ", not " + value + ".");
+        }
+    }
+}

@@ -1,0 +1,212 @@
+package io.highwater.benchmarks.cluster;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** A system under test as its clients see it. Every system gets the same clients and the same topics. */
+public final class Contender implements AutoCloseable {
+    private final String name;
+    private final Optional<ManagedCluster> local;
+    private final Map<String, Object> connection = new HashMap<>();
+    private final short replicationFactor;
+    private final Admin admin;
+    private final List<String> topics = new ArrayList<>();
+    private final List<KafkaProducer<?, ?>> producers = new ArrayList<>();
+    private boolean closed;
+
+    private Contender(
+            String name,
+            Optional<ManagedCluster> local,
+            String bootstrap,
+            Properties settings,
+            short replicationFactor) {
+        this.name = name;
+        this.local = local;
+        this.replicationFactor = replicationFactor;
+        settings.stringPropertyNames().forEach(key -> connection.put(key, settings.getProperty(key)));
+        connection.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, bootstrap);
+        admin = Admin.create(connection);
+    }
+
+    public static Contender local(String name, ManagedCluster cluster, Properties settings, short replicationFactor) {
+        return new Contender(name, Optional.of(cluster), cluster.bootstrapServers(), settings, replicationFactor);
+    }
+
+    public static Contender remote(String bootstrap, Properties settings, short replicationFactor) {
+        return new Contender(bootstrap, Optional.empty(), bootstrap, settings, replicationFactor);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Empty for a cluster that somebody else runs. */
+    public Optional<ManagedCluster> local() {
+        return local;
+    }
+
+    public Optional<Footprint> footprint() {
+        return local.map(Footprint::new);
+    }
+
+    public synchronized KafkaProducer<byte[], byte[]> producer(Map<String, Object> settings) {
+        requireOpen();
+        var producer =
+                new KafkaProducer<>(connectionWith(settings), new ByteArraySerializer(), new ByteArraySerializer());
+        producers.add(producer);
+        return producer;
+    }
+
+    public KafkaConsumer<byte[], byte[]> consumer() {
+        return new KafkaConsumer<>(
+                connectionWith(Map.of(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false)),
+                new ByteArrayDeserializer(),
+                new ByteArrayDeserializer());
+    }
+
+    public void awaitBrokers() {
+        int needed = local.isPresent() ? ManagedCluster.BROKERS.size() : 1;
+        Patience.until(
+                name + "'s brokers",
+                () -> Patience.get(
+                                        name + " to list its brokers",
+                                        admin.describeCluster().nodes())
+                                .size()
+                        >= needed);
+    }
+
+    /** Creates a topic for one round, and returns once all its replicas are in sync. */
+    public RoundTopic createTopic(int partitions) {
+        String topic = "benchmark-" + UUID.randomUUID();
+        String minIsr = Integer.toString(replicationFactor < 3 ? 1 : replicationFactor / 2 + 1);
+        NewTopic request = new NewTopic(topic, partitions, replicationFactor)
+                .configs(Map.of(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, minIsr));
+        synchronized (this) {
+            requireOpen();
+            topics.add(topic);
+            Patience.get(
+                    name + " to create a topic",
+                    admin.createTopics(List.of(request)).all());
+        }
+        awaitInSync(topic);
+        return new RoundTopic(this, topic, partitions);
+    }
+
+    public TopicDescription awaitInSync(String topic) {
+        AtomicReference<TopicDescription> found = new AtomicReference<>();
+        Patience.until(name + " to have every replica in sync", () -> {
+            describe(topic).filter(Contender::inSync).ifPresent(found::set);
+            return found.get() != null;
+        });
+        return Objects.requireNonNull(found.get());
+    }
+
+    /**
+     * Runs a round, then deletes its topics and waits for the work that this leaves behind, so that none of it falls
+     * into the next round, which belongs to the other system.
+     */
+    public <T> T inRound(Supplier<T> round) {
+        long segmentsBefore = footprint().map(Footprint::segmentFiles).orElse(0L);
+        T result = round.get();
+        deleteTopics();
+        footprint().ifPresent(footprint -> {
+            Patience.until(
+                    name + " to remove a deleted topic's files", () -> footprint.segmentFiles() <= segmentsBefore);
+            Commands.syncDisks();
+            awaitQuiet(footprint);
+        });
+        return result;
+    }
+
+    /** Leaves nothing on a cluster that somebody else runs. A local one's data goes with its directory. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        try {
+            if (local.isEmpty()) {
+                deleteTopics();
+            }
+        } finally {
+            admin.close(Duration.ZERO);
+        }
+    }
+
+    private Map<String, Object> connectionWith(Map<String, Object> settings) {
+        Map<String, Object> all = new HashMap<>(connection);
+        all.putAll(settings);
+        return all;
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw BenchmarkFailure.stopping();
+        }
+    }
+
+    private synchronized void deleteTopics() {
+        // A producer that is still running, as after Ctrl-C, would create its topic again.
+        producers.forEach(producer -> producer.close(Duration.ZERO));
+        producers.clear();
+        for (String topic : List.copyOf(topics)) {
+            var deleted = admin.deleteTopics(List.of(topic)).all().toCompletionStage();
+            Patience.get(
+                    name + " to delete topic " + topic,
+                    deleted.exceptionallyCompose(failure -> failure instanceof UnknownTopicOrPartitionException
+                                    ? CompletableFuture.completedFuture(null)
+                                    : CompletableFuture.failedFuture(failure))
+                            .toCompletableFuture());
+            topics.remove(topic);
+        }
+    }
+
+    private Optional<TopicDescription> describe(String topic) {
+        try {
+            var answer = admin.describeTopics(List.of(topic)).allTopicNames();
+            return Optional.ofNullable(
+                    Patience.get(name + " to describe a topic", answer).get(topic));
+        } catch (BenchmarkFailure failure) {
+            // The broker that was asked may not have heard of the topic yet.
+            if (failure.getCause() instanceof RetriableException) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
+    }
+
+    private static boolean inSync(TopicDescription topic) {
+        return topic.partitions().stream()
+                .allMatch(partition -> partition.leader() != null
+                        && partition.isr().size() == partition.replicas().size());
+    }
+
+    private void awaitQuiet(Footprint footprint) {
+        Duration window = Duration.ofMillis(400);
+        Patience.until(name + "'s brokers to fall idle", () -> {
+            Duration before = footprint.cpuTime();
+            Patience.pause(window);
+            return footprint.cpuTime().minus(before).compareTo(window.dividedBy(10)) <= 0;
+        });
+    }
+}

@@ -1,0 +1,69 @@
+package io.highwater.benchmarks.cluster;
+
+import io.highwater.testkit.ClusterOptions;
+import io.highwater.testkit.NodeProcess;
+import io.highwater.testkit.TemporaryCluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Highwater, started by the launcher behind {@code bin/cluster up}, with nothing changed but ports and directory. */
+public final class HighwaterCluster implements ManagedCluster {
+    private final Path parent;
+    private final Path logs;
+    private volatile @Nullable TemporaryCluster cluster;
+    private boolean closed;
+
+    /** The launcher makes a directory of its own in {@code parent}, and removes it even if this JVM is killed. */
+    public HighwaterCluster(Path parent, Path logs) {
+        this.parent = parent;
+        this.logs = logs;
+    }
+
+    @Override
+    public void start() {
+        cluster = TemporaryCluster.start(ClusterOptions.defaults().under(parent));
+    }
+
+    @Override
+    public String bootstrapServers() {
+        return started().bootstrapServers();
+    }
+
+    @Override
+    public ProcessHandle broker(int id) {
+        return ProcessHandle.of(started().broker(id).pid())
+                .orElseThrow(() -> new BenchmarkFailure("Highwater's broker " + id + " has ended unexpectedly"));
+    }
+
+    @Override
+    public Path dataDirectory(int broker) {
+        return started().broker(broker).dataDirectory();
+    }
+
+    @Override
+    public synchronized void restart(int broker) {
+        if (closed) {
+            throw BenchmarkFailure.stopping();
+        }
+        started().broker(broker).start();
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        closed = true;
+        try (TemporaryCluster running = cluster) {
+            if (running != null) {
+                for (NodeProcess node : running.nodes()) {
+                    Files.copy(node.logFile(), Files.createDirectories(logs).resolve(node + ".out"));
+                }
+            }
+        }
+    }
+
+    private TemporaryCluster started() {
+        return Objects.requireNonNull(cluster, "not started");
+    }
+}

@@ -1,0 +1,26 @@
+package io.highwater.benchmarks.cluster;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** One controller and three brokers on loopback, which the benchmark starts and so may watch and break. */
+public interface ManagedCluster extends AutoCloseable {
+    List<Integer> BROKERS = List.of(1, 2, 3);
+
+    /** Returns once every broker listens. */
+    void start();
+
+    String bootstrapServers();
+
+    ProcessHandle broker(int id);
+
+    Path dataDirectory(int broker);
+
+    /** Starts a broker whose process has ended, on its old data. */
+    void restart(int broker);
+
+    /** Ends every process and deletes the brokers' data, but not the logs. May be called from any thread, at any time. */
+    @Override
+    void close() throws IOException;
+}

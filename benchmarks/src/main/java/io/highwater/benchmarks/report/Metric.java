@@ -1,0 +1,30 @@
+package io.highwater.benchmarks.report;
+
+/** What a round can measure, in the order of the table. */
+public enum Metric {
+    THROUGHPUT("MB/s", true),
+    ACK_P50("ack p50, ms", false),
+    ACK_P99("ack p99, ms", false),
+    END_TO_END_P50("end-to-end p50, ms", false),
+    END_TO_END_P99("end-to-end p99, ms", false),
+    LONGEST_PAUSE("longest pause, s", false),
+    BROKER_CPU("broker CPU, s/GB", false),
+    CLIENT_CPU("client CPU, s/GB", false),
+    BROKER_MEMORY("largest broker's resident MB", false);
+
+    private final String label;
+    private final boolean higherIsBetter;
+
+    Metric(String label, boolean higherIsBetter) {
+        this.label = label;
+        this.higherIsBetter = higherIsBetter;
+    }
+
+    public String label() {
+        return label;
+    }
+
+    boolean higherIsBetter() {
+        return higherIsBetter;
+    }
+}

@@ -1,0 +1,47 @@
+package io.highwater.benchmarks.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** One system's rounds of one workload, oldest first. */
+public final class Rounds {
+    private static final double NOTABLE_GAIN = 1.05;
+
+    private final List<Figures> rounds = new ArrayList<>();
+
+    public void add(Figures round) {
+        rounds.add(round);
+    }
+
+    /** Whether the latest round failed to beat the best before it by more than 5%. */
+    public boolean levelledOff() {
+        if (rounds.size() < 2) {
+            return false;
+        }
+        Figures latest = rounds.get(rounds.size() - 1);
+        Metric metric = latest.headline();
+        double value = latest.get(metric);
+        return rounds.subList(0, rounds.size() - 1).stream()
+                .mapToDouble(round -> round.get(metric))
+                .anyMatch(earlier ->
+                        metric.higherIsBetter() ? value <= earlier * NOTABLE_GAIN : earlier <= value * NOTABLE_GAIN);
+    }
+
+    int count() {
+        return rounds.size();
+    }
+
+    Set<Metric> metrics() {
+        return rounds.get(0).metrics();
+    }
+
+    Spread spread(Metric metric) {
+        double[] sorted =
+                rounds.stream().mapToDouble(round -> round.get(metric)).sorted().toArray();
+        double median = (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+        return new Spread(sorted[0], median, sorted[sorted.length - 1]);
+    }
+
+    record Spread(double lowest, double median, double highest) {}
+}

@@ -1,0 +1,49 @@
+package io.highwater.benchmarks.workload;
+
+import io.highwater.benchmarks.cluster.Contender;
+import io.highwater.benchmarks.cluster.Footprint;
+import io.highwater.benchmarks.records.Payloads;
+import io.highwater.benchmarks.report.Figures;
+import io.highwater.benchmarks.report.Metric;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Times a transfer at full speed, and what it costs the brokers and the client. */
+final class Meter {
+    private final Optional<Footprint> brokers;
+    private final Duration brokerCpuAtStart;
+    private final Duration clientCpuAtStart;
+    private final long startNanos;
+
+    Meter(Contender contender) {
+        brokers = contender.footprint();
+        brokerCpuAtStart = brokers.map(Footprint::cpuTime).orElse(Duration.ZERO);
+        clientCpuAtStart = Footprint.cpuTime(ProcessHandle.current());
+        startNanos = System.nanoTime();
+    }
+
+    Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - startNanos);
+    }
+
+    Figures stop(long records) {
+        Duration elapsed = elapsed();
+        Duration clientCpu = Footprint.cpuTime(ProcessHandle.current()).minus(clientCpuAtStart);
+        Figures figures = new Figures()
+                .with(Metric.THROUGHPUT, megabytesPerSecond(records, elapsed))
+                .with(Metric.CLIENT_CPU, secondsPerGigabyte(records, clientCpu));
+        brokers.ifPresent(footprint -> figures.with(
+                        Metric.BROKER_CPU,
+                        secondsPerGigabyte(records, footprint.cpuTime().minus(brokerCpuAtStart)))
+                .with(Metric.BROKER_MEMORY, footprint.largestResidentBytes() / 1e6));
+        return figures;
+    }
+
+    static double megabytesPerSecond(long records, Duration time) {
+        return records * Payloads.SIZE_BYTES / 1e6 / (time.toNanos() / 1e9);
+    }
+
+    static double secondsPerGigabyte(long records, Duration cpuTime) {
+        return cpuTime.toNanos() / 1e9 / (records * Payloads.SIZE_BYTES / 1e9);
+    }
+}

@@ -1,0 +1,63 @@
+package io.highwater.benchmarks.workload;
+
+import io.highwater.benchmarks.cluster.Patience;
+import io.highwater.benchmarks.cluster.RoundTopic;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+
+/** Reads all of a topic's partitions by assignment, with the client's defaults. */
+final class Reader implements AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    private final Map<TopicPartition, Long> ends;
+    private final KafkaConsumer<byte[], byte[]> consumer;
+
+    Reader(RoundTopic topic) {
+        List<TopicPartition> partitions = topic.partitions();
+        consumer = topic.contender().consumer();
+        consumer.assign(partitions);
+        partitions.forEach(partition -> consumer.seek(partition, 0));
+        // Asking for the ends also connects to every leader, before anything is timed.
+        ends = consumer.endOffsets(partitions);
+    }
+
+    /** Reads up to where each partition ended when this reader was made, so that surplus records show too. */
+    void readToEnd(Consumer<ConsumerRecord<byte[], byte[]>> action) {
+        readUntil(
+                () -> ends.entrySet().stream().allMatch(end -> consumer.position(end.getKey()) >= end.getValue()),
+                action);
+    }
+
+    void read(long records, Consumer<ConsumerRecord<byte[], byte[]>> action) {
+        long[] read = {0};
+        readUntil(() -> read[0] >= records, record -> {
+            read[0]++;
+            action.accept(record);
+        });
+    }
+
+    @Override
+    public void close() {
+        consumer.close();
+    }
+
+    private void readUntil(BooleanSupplier done, Consumer<ConsumerRecord<byte[], byte[]>> action) {
+        long lastProgress = System.nanoTime();
+        while (!done.getAsBoolean()) {
+            ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+            records.forEach(action);
+            if (!records.isEmpty()) {
+                lastProgress = System.nanoTime();
+            } else if (System.nanoTime() - lastProgress > Patience.LIMIT.toNanos()) {
+                throw Patience.gaveUp("more records");
+            }
+        }
+    }
+}

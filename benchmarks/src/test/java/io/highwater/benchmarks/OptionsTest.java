@@ -1,0 +1,43 @@
+package io.highwater.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.highwater.benchmarks.workload.Scenario;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
+
+class OptionsTest {
+
+    @Test
+    void runsEverythingButFailoverUnlessTold() {
+        assertThat(scenarios())
+                .extracting(Scenario::name)
+                .containsExactly(
+                        "produce-large", "produce-defaults", "consume", "latency-10k", "latency-wide", "latency-1k");
+    }
+
+    @Test
+    void runsNamedWorkloadsOnceEachWithFailoverLast() {
+        assertThat(scenarios("leader-frozen", "produce", "produce-large", "--rounds=10", "--duration=3"))
+                .allMatch(scenario ->
+                        scenario.rounds() == 10 && scenario.duration().toSeconds() == 3)
+                .extracting(Scenario::name)
+                .containsExactly("produce-large", "produce-defaults", "leader-frozen");
+    }
+
+    @Test
+    void refusesWhatCannotWork() {
+        assertThatThrownBy(() -> scenarios("prodce"))
+                .hasMessageContaining("no workload 'prodce'. Choose from produce-large");
+        assertThatThrownBy(() -> scenarios("--rounds=0")).hasMessage("--rounds must be between 1 and 1000, not 0.");
+        assertThatThrownBy(() -> scenarios("--replication-factor=4")).hasMessageContaining("between 1 and 3");
+        assertThatThrownBy(() -> scenarios("failover", "--bootstrap=127.0.0.1:9092"))
+                .hasMessageContaining("leave out --bootstrap");
+    }
+
+    private static List<Scenario> scenarios(String... arguments) {
+        return CommandLine.populateCommand(new Options(), arguments).validScenarios();
+    }
+}

@@ -1,0 +1,90 @@
+package io.highwater.benchmarks.records;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.zip.DeflaterOutputStream;
+import org.junit.jupiter.api.Test;
+
+class VerifierTest {
+    private final Payloads payloads = new Payloads(7);
+    private final Verifier verifier = new Verifier(payloads, 4, 2);
+
+    @Test
+    void passesEveryRecordOnceWhicheverPartitionItWentTo() {
+        read(1, 1, 2);
+        read(0, 0, 3);
+        assertThatCode(verifier::finish).doesNotThrowAnyException();
+    }
+
+    @Test
+    void findsALostRecord() {
+        read(0, 0, 1, 3);
+        assertThatThrownBy(verifier::finish)
+                .hasMessage("1 of 4 acknowledged records are lost, the first being number 2");
+    }
+
+    @Test
+    void findsALostTail() {
+        read(0, 0, 1);
+        assertThatThrownBy(verifier::finish).hasMessageStartingWith("2 of 4 acknowledged records are lost");
+    }
+
+    @Test
+    void findsARecordDoubledInAnotherPartition() {
+        read(0, 0, 1);
+        assertThatThrownBy(() -> read(1, 1))
+                .hasMessage("The record at offset 0 of partition 1 is a second copy of number 1");
+    }
+
+    @Test
+    void findsRecordsThatChangedPlaces() {
+        assertThatThrownBy(() -> read(0, 0, 2, 1)).hasMessageEndingWith("offset 2 of partition 0 is out of order");
+    }
+
+    @Test
+    void findsARecordThatNobodySent() {
+        assertThatThrownBy(() -> read(0, 4)).hasMessageEndingWith("was never sent");
+    }
+
+    @Test
+    void findsAFlippedBitAnywhereInARecord() {
+        for (int position = 0; position < Payloads.SIZE_BYTES; position++) {
+            byte[] value = value(2);
+            value[position] ^= 1;
+            assertThatThrownBy(() -> verifier.accept(0, 0, value)).isInstanceOf(Verifier.Violation.class);
+        }
+    }
+
+    @Test
+    void findsAValueThatIsShortOrMissing() {
+        assertThatThrownBy(() -> verifier.accept(0, 0, new byte[3])).hasMessageEndingWith("has the wrong size");
+        assertThatThrownBy(() -> verifier.accept(0, 0, null)).hasMessageEndingWith("has the wrong size");
+    }
+
+    @Test
+    void aBatchOfPayloadsDoesNotCompress() throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (DeflaterOutputStream deflater = new DeflaterOutputStream(packed)) {
+            for (int sequence = 0; sequence < 256; sequence++) {
+                deflater.write(value(sequence));
+            }
+        }
+        assertThat(packed.size()).isGreaterThan(256 * Payloads.SIZE_BYTES * 99 / 100);
+    }
+
+    private void read(int partition, long... sequences) {
+        for (int offset = 0; offset < sequences.length; offset++) {
+            verifier.accept(partition, offset, value(sequences[offset]));
+        }
+    }
+
+    private byte[] value(long sequence) {
+        byte[] value = new byte[Payloads.SIZE_BYTES];
+        payloads.fill(sequence, value);
+        return value;
+    }
+}
