@@ -11,6 +11,10 @@
   <artifactId>system-tests</artifactId>
   <description>Tests of the whole product</description>
 
+  <properties>
+    <excluded.tags>clients</excluded.tags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.highwater</groupId>
@@ -106,6 +110,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <excludedGroups>${excluded.tags}</excludedGroups>
           <argLine>-Xmx1g -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
@@ -114,4 +119,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the tests that drive kcat and the Python and Node.js clients, which .ci/install-clients installs. -->
+    <profile>
+      <id>clients</id>
+      <properties>
+        <excluded.tags/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,49 @@
+"""Drives confluent-kafka. ScriptedClient.java describes the commands and their input and output."""
+
+import sys
+
+from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaException, Producer, TopicPartition
+
+
+def metadata(bootstrap, topic):
+    cluster = Producer({"bootstrap.servers": bootstrap}).list_topics(timeout=30)
+    for broker in cluster.brokers.values():
+        print(f"broker {broker.id} {broker.host}:{broker.port}")
+    for partition in cluster.topics[topic].partitions.values():
+        print(f"partition {partition.id} replicas {len(partition.replicas)} isr {len(partition.isrs)}")
+
+
+def produce(bootstrap, topic, partition, codec):
+    errors = []
+    producer = Producer({"bootstrap.servers": bootstrap, "compression.type": codec, "acks": "all"})
+    for line in sys.stdin.read().splitlines():
+        key, value = line.split("\t")
+        producer.produce(
+            topic,
+            partition=int(partition),
+            key=key,
+            value=value,
+            headers={"codec": codec},
+            on_delivery=lambda error, _: error and errors.append(error),
+        )
+    producer.flush()
+    if errors:
+        raise KafkaException(errors[0])
+
+
+def consume(bootstrap, topic, partition, count):
+    # The client insists on a group id, though it neither joins nor commits.
+    consumer = Consumer(
+        {"bootstrap.servers": bootstrap, "group.id": "unused", "enable.auto.commit": False, "check.crcs": True}
+    )
+    consumer.assign([TopicPartition(topic, int(partition), OFFSET_BEGINNING)])
+    for _ in range(int(count)):
+        record = consumer.poll()
+        if record.error():
+            raise KafkaException(record.error())
+        headers = ",".join(f"{name}={value.decode()}" for name, value in record.headers())
+        print(record.offset(), record.key().decode(), record.value().decode(), headers, sep="\t")
+    consumer.close()
+
+
+{"metadata": metadata, "produce": produce, "consume": consume}[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,42 @@
+"""Drives kafka-python. ScriptedClient.java describes the commands and their input and output."""
+
+import sys
+from itertools import islice
+
+from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
+
+
+def metadata(bootstrap, topic):
+    admin = KafkaAdminClient(bootstrap_servers=bootstrap)
+    for broker in admin.describe_cluster()["brokers"]:
+        print(f"broker {broker['node_id']} {broker['host']}:{broker['port']}")
+    for partition in admin.describe_topics([topic])[0]["partitions"]:
+        print(f"partition {partition['partition']} replicas {len(partition['replicas'])} isr {len(partition['isr'])}")
+    admin.close()
+
+
+def produce(bootstrap, topic, partition, codec):
+    producer = KafkaProducer(
+        bootstrap_servers=bootstrap, compression_type=None if codec == "none" else codec, acks="all"
+    )
+    sends = []
+    for line in sys.stdin.read().splitlines():
+        key, value = line.encode().split(b"\t")
+        headers = [("codec", codec.encode())]
+        sends.append(producer.send(topic, partition=int(partition), key=key, value=value, headers=headers))
+    for send in sends:
+        send.get()
+    producer.close()
+
+
+def consume(bootstrap, topic, partition, count):
+    consumer = KafkaConsumer(bootstrap_servers=bootstrap)
+    consumer.assign([TopicPartition(topic, int(partition))])
+    consumer.seek_to_beginning()
+    for record in islice(consumer, int(count)):
+        headers = ",".join(f"{name}={value.decode()}" for name, value in record.headers)
+        print(record.offset, record.key.decode(), record.value.decode(), headers, sep="\t")
+    consumer.close()
+
+
+{"metadata": metadata, "produce": produce, "consume": consume}[sys.argv[1]](*sys.argv[2:])

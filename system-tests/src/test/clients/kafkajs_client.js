@@ -1,0 +1,33 @@
+// Drives kafkajs. ScriptedClient.java describes the commands and their input and output.
+const { readFileSync } = require("node:fs");
+const { CompressionTypes, Kafka, logLevel } = require("kafkajs");
+
+async function metadata(kafka, topic) {
+  const admin = kafka.admin();
+  await admin.connect();
+  for (const broker of (await admin.describeCluster()).brokers) {
+    console.log(`broker ${broker.nodeId} ${broker.host}:${broker.port}`);
+  }
+  const { topics } = await admin.fetchTopicMetadata({ topics: [topic] });
+  for (const { partitionId, replicas, isr } of topics[0].partitions) {
+    console.log(`partition ${partitionId} replicas ${replicas.length} isr ${isr.length}`);
+  }
+  await admin.disconnect();
+}
+
+async function produce(kafka, topic, partition, codec) {
+  const messages = readFileSync(0, "utf8")
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.split("\t"))
+    .map(([key, value]) => ({ key, value, partition: Number(partition), headers: { codec } }));
+  const compression = { none: CompressionTypes.None, gzip: CompressionTypes.GZIP }[codec];
+  const producer = kafka.producer();
+  await producer.connect();
+  await producer.send({ topic, messages, compression });
+  await producer.disconnect();
+}
+
+const [command, bootstrap, ...rest] = process.argv.slice(2);
+const kafka = new Kafka({ brokers: bootstrap.split(","), logLevel: logLevel.NOTHING });
+({ metadata, produce })[command](kafka, ...rest);

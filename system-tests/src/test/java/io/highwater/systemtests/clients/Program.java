@@ -1,0 +1,31 @@
+package io.highwater.systemtests.clients;
+
+import static org.junit.jupiter.api.Assertions.fail;
+
+import io.highwater.systemtests.support.CommandResult;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A client's executable, with its first arguments. One that is missing fails the test. */
+record Program(List<String> command, Map<String, String> environment) {
+
+    List<String> run(List<String> input, Object... arguments) throws IOException, InterruptedException {
+        Path inputFile = Files.write(Files.createTempFile("input", null), input);
+        ProcessBuilder process = new ProcessBuilder(
+                        Stream.concat(command.stream(), Stream.of(arguments).map(String::valueOf))
+                                .toList())
+                .redirectInput(inputFile.toFile());
+        process.environment().putAll(environment);
+        try {
+            return CommandResult.of(process).success().lines().toList();
+        } catch (IOException e) {
+            return fail("Cannot run " + command.get(0) + ". Install the clients with .ci/install-clients.", e);
+        } finally {
+            Files.delete(inputFile);
+        }
+    }
+}
