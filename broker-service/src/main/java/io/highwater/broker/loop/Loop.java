@@ -4,9 +4,14 @@ import io.netty.channel.EventLoop;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One event loop, with the work that it saves up for the end of a turn. */
 public final class Loop implements Executor {
+    private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
+
     private final int index;
     private final EventLoop eventLoop;
     private final Queue<Runnable> atTurnEnd = new ArrayDeque<>();
@@ -37,6 +42,24 @@ public final class Loop implements Executor {
         eventLoop.execute(task);
     }
 
+    /** Queues a task that changes replicas or logs. If it fails, the broker stops. After shutdown it is dropped. */
+    public void executeVital(Runnable task) {
+        try {
+            eventLoop.execute(() -> FailStop.run(task));
+        } catch (RejectedExecutionException e) {
+            // The loop has ended, and with it everything that the task could have changed.
+        }
+    }
+
+    /** As {@link #executeVital}, but at once if called on this loop. */
+    public void runVital(Runnable task) {
+        if (isCurrent()) {
+            FailStop.run(task);
+        } else {
+            executeVital(task);
+        }
+    }
+
     /**
      * Runs the task once, after the sockets that are ready now have been read. This is how flushes and hand-offs are
      * batched. Called only on this loop.
@@ -52,7 +75,11 @@ public final class Loop implements Executor {
     private void endTurn() {
         turnEndQueued = false;
         for (int left = atTurnEnd.size(); left > 0; left--) {
-            atTurnEnd.remove().run();
+            try {
+                atTurnEnd.remove().run();
+            } catch (RuntimeException e) {
+                LOG.error("A connection's work failed", e);
+            }
         }
     }
 }

@@ -1,0 +1,128 @@
+package io.highwater.broker.replication;
+
+import io.highwater.metadata.Refusal;
+import io.highwater.storage.Batches;
+import io.highwater.storage.Outcome;
+
+/** One follower's subscription, on the leader: how far it has been sent the log. It exists only once the logs match. */
+final class Feed implements Outcome<Batches> {
+    private final ShardContext shard;
+    private final FollowerStream stream;
+    private final long subscription;
+    private final LeaderReplica leader;
+    private final Progress follower;
+    private long nextOffset;
+    private long sentHighWatermark = -1;
+    private int reservedBytes;
+    private boolean queued;
+    private boolean cancelled;
+
+    Feed(
+            ShardContext shard,
+            FollowerStream stream,
+            ToLeader.Subscribe request,
+            LeaderReplica leader,
+            Progress follower) {
+        this.shard = shard;
+        this.stream = stream;
+        this.leader = leader;
+        this.follower = follower;
+        subscription = request.subscription();
+        nextOffset = request.endOffset();
+    }
+
+    void start(long brokerEpoch) {
+        Feed previous = follower.feed();
+        if (previous != null) {
+            previous.cancel();
+        }
+        follower.subscribed(this, brokerEpoch, leader.log().endOffset(), shard.nowMillis());
+        leader.keepTicking();
+        announceWatermark();
+        wake();
+    }
+
+    boolean newerThan(ToLeader.Subscribe request) {
+        return subscription > request.subscription();
+    }
+
+    void cancel() {
+        if (!cancelled) {
+            cancelled = true;
+            follower.unsubscribed();
+            stream.forget(subscription);
+        }
+    }
+
+    void synced(long offset) {
+        if (offset > nextOffset) {
+            throw new IllegalStateException("Broker %d claims offset %d of %s, but was sent only up to %d"
+                    .formatted(follower.brokerId(), offset, leader.log().partition(), nextOffset));
+        }
+        leader.followerSynced(follower, offset);
+    }
+
+    /** Asks for a turn on the stream, if there is something to send. */
+    void wake() {
+        if (!queued && !reading() && nextOffset < leader.log().endOffset()) {
+            queued = true;
+            stream.enqueue(this);
+        }
+    }
+
+    /** Its turn has come. A first batch that exceeds the allowance is still sent, and overdraws the credit. */
+    void send(int allowanceBytes) {
+        queued = false;
+        if (!cancelled) {
+            reservedBytes = allowanceBytes;
+            stream.spend(allowanceBytes);
+            leader.log().read(nextOffset, leader.log().endOffset(), allowanceBytes, true, this);
+        }
+    }
+
+    @Override
+    public void succeeded(Batches batches) {
+        unreserve();
+        if (cancelled) {
+            batches.release();
+            return;
+        }
+        long followsOffset = nextOffset;
+        nextOffset = batches.endOffset();
+        sentHighWatermark = leader.highWatermark();
+        stream.spend(batches.sizeBytes());
+        stream.send(new ToFollower.Data(subscription, followsOffset, sentHighWatermark, batches));
+        wake();
+    }
+
+    /** If the log was damaged or cut, this leadership is ending. Otherwise the next tick reads again. */
+    @Override
+    public void refused(Refusal refusal) {
+        unreserve();
+    }
+
+    /** A high watermark rides on the next batch; only if none comes does it cost a message, at the next tick. */
+    void tick(long elapsedMillis) {
+        if (reading()) {
+            follower.excuse(elapsedMillis, shard.nowMillis());
+        }
+        if (sentHighWatermark != leader.highWatermark()) {
+            announceWatermark();
+        }
+        wake();
+    }
+
+    private boolean reading() {
+        return reservedBytes > 0;
+    }
+
+    private void unreserve() {
+        stream.grant(reservedBytes);
+        reservedBytes = 0;
+    }
+
+    private void announceWatermark() {
+        sentHighWatermark = leader.highWatermark();
+        stream.send(new ToFollower.Watermark(subscription, sentHighWatermark));
+    }
+}

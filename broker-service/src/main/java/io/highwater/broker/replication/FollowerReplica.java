@@ -1,0 +1,119 @@
+package io.highwater.broker.replication;
+
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Refusal;
+import io.highwater.storage.PartitionLog;
+import java.nio.ByteBuffer;
+import java.util.function.LongConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Follows one leader in one epoch on one stream: appends what it is sent, and reports what it has synced. */
+final class FollowerReplica {
+    private static final Logger LOG = LoggerFactory.getLogger(FollowerReplica.class);
+    private static final long NONE = -1;
+
+    private final ShardContext shard;
+    private final LeaderStream stream;
+    private final PartitionLog log;
+    private final int leaderEpoch;
+    private final Route route;
+    private final LongConsumer truncation;
+    private long subscription = NONE;
+    private boolean matched;
+    private boolean complained;
+
+    /** @param truncation ends this role and cuts the log to an offset */
+    FollowerReplica(
+            ShardContext shard,
+            LeaderStreams streams,
+            PartitionLog log,
+            int leaderEpoch,
+            Route route,
+            LongConsumer truncation) {
+        this.shard = shard;
+        this.log = log;
+        this.leaderEpoch = leaderEpoch;
+        this.route = route;
+        this.truncation = truncation;
+        stream = streams.on(route);
+    }
+
+    void start() {
+        stream.subscribe(this);
+    }
+
+    boolean follows(int epoch, Route wanted) {
+        return epoch == leaderEpoch && wanted.equals(route);
+    }
+
+    void end() {
+        stream.unsubscribe(this, subscription);
+        disconnected();
+    }
+
+    ToLeader.Subscribe subscribeAs(long id) {
+        subscription = id;
+        return new ToLeader.Subscribe(
+                id, log.partition(), leaderEpoch, shard.self().epoch(), log.endOffset(), log.lastEpoch());
+    }
+
+    void disconnected() {
+        subscription = NONE;
+        matched = false;
+    }
+
+    void received(ToFollower message) {
+        if (message instanceof ToFollower.Data data) {
+            append(data);
+        } else if (message instanceof ToFollower.Watermark watermark) {
+            adopt(watermark.highWatermark());
+            if (!matched) {
+                matched = true;
+                synced();
+            }
+        } else if (message instanceof ToFollower.Diverged diverged) {
+            truncation.accept(Reconciliation.cutOffset(log, diverged.leaderEnd()));
+        }
+    }
+
+    /** Until the logs are known to match, an offset says nothing about which records are here. */
+    void synced() {
+        if (matched) {
+            stream.send(new ToLeader.Synced(subscription, log.syncedOffset()));
+        }
+    }
+
+    private void append(ToFollower.Data data) {
+        shard.flushAtTurnEnd();
+        try {
+            if (!matched || data.followsOffset() != log.endOffset()) {
+                throw new Refusal(
+                        ErrorCode.OFFSET_OUT_OF_RANGE,
+                        "They follow offset " + data.followsOffset() + ", but this log ends at " + log.endOffset());
+            }
+            for (ByteBuffer batches : data.batches().buffers()) {
+                log.appendAsFollower(batches, leaderEpoch);
+            }
+            adopt(data.highWatermark());
+        } catch (Refusal refusal) {
+            if (!complained) {
+                complained = true;
+                LOG.warn(
+                        "Refused batches of {} from broker {}: {}",
+                        log.partition(),
+                        route.leader(),
+                        refusal.getMessage());
+            }
+            end();
+            stream.subscribeLater(this);
+        }
+    }
+
+    private void adopt(long leaderHighWatermark) {
+        long highWatermark = Math.min(leaderHighWatermark, log.endOffset());
+        if (highWatermark > log.highWatermark()) {
+            log.setHighWatermark(highWatermark);
+        }
+    }
+}

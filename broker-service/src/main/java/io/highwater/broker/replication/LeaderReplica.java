@@ -1,0 +1,241 @@
+package io.highwater.broker.replication;
+
+import io.highwater.broker.replication.Progress.Standing;
+import io.highwater.metadata.Partition;
+import io.highwater.metadata.Refusal;
+import io.highwater.storage.EpochEnd;
+import io.highwater.storage.PartitionLog;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** One leadership of one partition. It starts knowing nothing of its followers, and ends when the leader epoch does. */
+final class LeaderReplica implements PartitionLeader, ShardContext.Ticking {
+    private final ShardContext shard;
+    private final PartitionLog log;
+    private final long epochStartOffset;
+    private final List<Progress> replicas = new ArrayList<>();
+    private final Progress self;
+    private final IsrRule rule;
+    private final Proposer proposer;
+    private final Handover handover;
+    private final LeaderWrites writes;
+    private final Set<Runnable> watchers = new LinkedHashSet<>();
+    private Partition partition;
+    private boolean ticking;
+    private boolean ended;
+
+    LeaderReplica(ShardContext shard, ProposalBatch proposals, PartitionLog log, Partition partition) {
+        this.shard = shard;
+        this.log = log;
+        this.partition = partition;
+        epochStartOffset = log.endOffset();
+        partition.replicas().forEach(id -> replicas.add(new Progress(id, epochStartOffset, shard.nowMillis())));
+        self = replicas.get(partition.replicas().indexOf(shard.brokerId));
+        rule = new IsrRule(shard, replicas, self, epochStartOffset);
+        proposer = new Proposer(shard, proposals, log.partition(), replicas);
+        handover = new Handover(shard, rule, proposer, self, replicas.get(0));
+        writes = new LeaderWrites(shard, this);
+        adoptIsr();
+    }
+
+    /** Acts on a newer image, in which the leader epoch is still this one. */
+    void update(Partition next) {
+        boolean changed = next.partitionEpoch() != partition.partitionEpoch();
+        partition = next;
+        if (changed) {
+            proposer.settle();
+            adoptIsr();
+            if (partition.underMinIsr()) {
+                writes.fellUnderMinIsr();
+            }
+        }
+        leaderSynced();
+        replicas.forEach(this::considerAdmission);
+        keepTicking();
+    }
+
+    /** Fails everyone who waits, before the log can be cut and other records take their offsets. */
+    void end(Refusal refusal) {
+        ended = true;
+        proposer.settle();
+        for (Progress replica : replicas) {
+            Feed feed = replica.feed();
+            if (feed != null) {
+                feed.cancel();
+            }
+        }
+        writes.refuseAll(refusal);
+        notifyWatchers();
+        watchers.clear();
+    }
+
+    void append(Append append) {
+        writes.append(append);
+        keepTicking();
+    }
+
+    LeaderWrites writes() {
+        return writes;
+    }
+
+    Partition partition() {
+        return partition;
+    }
+
+    List<Progress> replicas() {
+        return replicas;
+    }
+
+    boolean paused() {
+        return handover.paused();
+    }
+
+    /** Whether a stopping broker should wait for this partition to move. */
+    boolean canHandOver() {
+        return rule.successor() != null;
+    }
+
+    /** The log has grown. Followers are sent the batch while the leader's own sync is still running. */
+    void appended() {
+        for (int i = 0; i < replicas.size(); i++) {
+            Progress replica = replicas.get(i);
+            if (replica.position() < log.endOffset()) {
+                replica.leaderAppended(log.endOffset(), shard.nowMillis());
+            }
+            Feed feed = replica.feed();
+            if (feed != null) {
+                feed.wake();
+            }
+        }
+        shard.flushAtTurnEnd();
+        keepTicking();
+    }
+
+    void leaderSynced() {
+        self.synced(log.syncedOffset(), log.endOffset(), shard.nowMillis());
+        commit();
+    }
+
+    void followerSynced(Progress follower, long offset) {
+        follower.synced(offset, log.endOffset(), shard.nowMillis());
+        considerAdmission(follower);
+        commit();
+    }
+
+    @Override
+    public void tick(long elapsedMillis) {
+        if (ended) {
+            return;
+        }
+        ticking = false;
+        boolean waiting = false;
+        for (Progress replica : replicas) {
+            Feed feed = replica.feed();
+            if (feed != null) {
+                feed.tick(elapsedMillis);
+            }
+            if (!replica.inIsr()) {
+                rule.reviewOutsider(replica);
+                considerAdmission(replica);
+            }
+            waiting |= replica.inIsr() ? replica.behind() : replica.bindsCommits() || feed != null;
+        }
+        IsrChange removal = proposer.busy() ? null : rule.removal(partition, highWatermark(), elapsedMillis);
+        if (removal != null) {
+            proposer.propose(partition, removal);
+        }
+        proposer.tick();
+        commit();
+        handover.advance(partition, log.endOffset(), writes.answered());
+        writes.expire();
+        while (writes.resumeOne()) {
+            waiting = true;
+        }
+        if (waiting || writes.holding() || !writes.answered() || proposer.busy() || handover.wanted()) {
+            keepTicking();
+        }
+    }
+
+    void keepTicking() {
+        if (!ticking) {
+            ticking = true;
+            shard.needsTicks(this);
+        }
+    }
+
+    @Override
+    public int leaderEpoch() {
+        return partition.leaderEpoch();
+    }
+
+    @Override
+    public long highWatermark() {
+        return log.highWatermark();
+    }
+
+    @Override
+    public boolean highWatermarkCurrent() {
+        return highWatermark() >= epochStartOffset;
+    }
+
+    @Override
+    public PartitionLog log() {
+        return log;
+    }
+
+    @Override
+    public EpochEnd endOfEpoch(int epoch) {
+        if (epoch < 0 || epoch > leaderEpoch()) {
+            return new EpochEnd(PartitionLog.NO_EPOCH, -1);
+        }
+        return epoch == leaderEpoch() ? new EpochEnd(epoch, log.endOffset()) : log.endOfEpoch(epoch);
+    }
+
+    @Override
+    public void watch(Runnable watcher) {
+        watchers.add(watcher);
+    }
+
+    @Override
+    public void unwatch(Runnable watcher) {
+        watchers.remove(watcher);
+    }
+
+    private void adoptIsr() {
+        for (Progress replica : replicas) {
+            boolean member = partition.isr().contains(replica.brokerId());
+            replica.setStanding(member ? Standing.IN_ISR : Standing.OUTSIDE, shard.nowMillis());
+        }
+    }
+
+    private void considerAdmission(Progress follower) {
+        IsrChange admission = proposer.busy() ? null : rule.admission(follower, partition, highWatermark());
+        if (admission != null) {
+            proposer.propose(partition, admission);
+        }
+    }
+
+    private void commit() {
+        long next = CommitRule.highWatermark(highWatermark(), partition, replicas);
+        boolean rose = next > highWatermark();
+        if (rose) {
+            log.setHighWatermark(next);
+            keepTicking();
+        }
+        writes.acknowledge();
+        if (rose) {
+            notifyWatchers();
+        }
+        if (handover.paused()) {
+            handover.advance(partition, log.endOffset(), writes.answered());
+        }
+    }
+
+    private void notifyWatchers() {
+        if (!watchers.isEmpty()) {
+            List.copyOf(watchers).forEach(Runnable::run);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.highwater.broker.replication;
+
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Partition;
+import io.highwater.metadata.Refusal;
+import io.highwater.storage.Appended;
+
+/** A leader's side of producing: takes batches into the log in order, and acknowledges them when it is safe. */
+final class LeaderWrites {
+    private final ShardContext shard;
+    private final LeaderReplica leader;
+    private final HeldAppends held = new HeldAppends();
+    private final AckQueue awaitingSync = new AckQueue();
+    private final AckQueue awaitingCommit = new AckQueue();
+
+    LeaderWrites(ShardContext shard, LeaderReplica leader) {
+        this.shard = shard;
+        this.leader = leader;
+    }
+
+    void append(Append append) {
+        long deadlineMillis = shard.nowMillis() + append.timeoutMillis();
+        if (held.isEmpty() && open()) {
+            store(append, deadlineMillis);
+        } else {
+            held.add(append, deadlineMillis);
+        }
+    }
+
+    /** Appends one held batch if it can, and says whether it did. */
+    boolean resumeOne() {
+        if (held.isEmpty() || !open()) {
+            return false;
+        }
+        HeldAppends.Held next = held.remove();
+        store(next.append(), next.deadlineMillis());
+        return true;
+    }
+
+    boolean holding() {
+        return !held.isEmpty();
+    }
+
+    /** Whether every batch in the log has had its answer. */
+    boolean answered() {
+        return awaitingSync.isEmpty() && awaitingCommit.isEmpty();
+    }
+
+    void acknowledge() {
+        awaitingSync.acknowledgeBelow(leader.log().syncedOffset());
+        awaitingCommit.acknowledgeBelow(leader.highWatermark());
+    }
+
+    void expire() {
+        held.expire(shard.nowMillis());
+        awaitingSync.expire(shard.nowMillis());
+        awaitingCommit.expire(shard.nowMillis());
+    }
+
+    void fellUnderMinIsr() {
+        awaitingCommit.refuseAll(tooFewReplicas(ErrorCode.NOT_ENOUGH_REPLICAS_AFTER_APPEND));
+    }
+
+    void refuseAll(Refusal refusal) {
+        awaitingSync.refuseAll(refusal);
+        awaitingCommit.refuseAll(refusal);
+        held.refuseAll(refusal);
+    }
+
+    private boolean open() {
+        return shard.logs.hasRoom() && !leader.paused();
+    }
+
+    private void store(Append append, long deadlineMillis) {
+        if (append.acks() == Acks.ALL && leader.partition().underMinIsr()) {
+            HeldAppends.turnAway(append, tooFewReplicas(ErrorCode.NOT_ENOUGH_REPLICAS));
+            return;
+        }
+        Appended appended;
+        try {
+            appended = leader.log().appendAsLeader(append.batch(), leader.leaderEpoch());
+        } catch (Refusal refusal) {
+            HeldAppends.turnAway(append, refusal);
+            return;
+        }
+        leader.appended();
+        append.taken();
+        // A retried batch waits like the first, since being in this log does not make it safe.
+        boolean all = append.acks() == Acks.ALL;
+        long safeOffset = all ? leader.highWatermark() : leader.log().syncedOffset();
+        if (append.acks() == Acks.NONE || appended.endOffset() <= safeOffset) {
+            append.succeeded(appended);
+        } else {
+            (all ? awaitingCommit : awaitingSync).add(append, appended, deadlineMillis);
+        }
+    }
+
+    private Refusal tooFewReplicas(ErrorCode code) {
+        Partition partition = leader.partition();
+        return new Refusal(
+                code,
+                "Only the replicas %s are in sync, and min.insync.replicas is %d. Bring back the brokers %s."
+                        .formatted(partition.isr(), partition.minIsr(), partition.osr()));
+    }
+}

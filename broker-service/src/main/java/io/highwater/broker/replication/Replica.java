@@ -1,0 +1,158 @@
+package io.highwater.broker.replication;
+
+import io.highwater.metadata.Broker;
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Partition;
+import io.highwater.metadata.Refusal;
+import io.highwater.storage.PartitionLog;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One partition on this broker. It takes the role that the image gives it, and has none while it is cut or damaged. */
+final class Replica {
+    private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
+    private static final long NOT_YET = Long.MAX_VALUE;
+
+    /** What replicas use to take up their roles. */
+    record Parts(ProposalBatch proposals, LeaderStreams streams, DamageReports damage, Runnable logReady) {}
+
+    private final ShardContext shard;
+    private final Parts parts;
+    private final PartitionLog log;
+    private @Nullable LeaderReplica leader;
+    private @Nullable FollowerReplica follower;
+    private boolean cutting;
+    private boolean removed;
+
+    /** Damage that recovery found went to the controller with the registration, so every image here shows it. */
+    private long damageKnownVersion;
+
+    Replica(ShardContext shard, Parts parts, PartitionLog log) {
+        this.shard = shard;
+        this.parts = parts;
+        this.log = log;
+        damageKnownVersion = log.damaged() ? 0 : NOT_YET;
+    }
+
+    PartitionLog log() {
+        return log;
+    }
+
+    @Nullable
+    LeaderReplica leader() {
+        return leader;
+    }
+
+    /** Brings the role in line with the image. */
+    void refresh() {
+        Partition partition = shard.image().partition(log.partition());
+        if (partition == null || cutting || removed) {
+            return;
+        }
+        Broker leadingBroker = shard.image().broker(partition.leader());
+        if (leadingBroker == null) {
+            endRole();
+        } else if (log.damaged()) {
+            // Only now is it sure that no election counts on this copy, and that another one exists.
+            if (shard.image().version() >= damageKnownVersion) {
+                LOG.warn("Repairing the damaged replica of {}", log.partition());
+                damageKnownVersion = NOT_YET;
+                cut(log::repair);
+            }
+        } else {
+            if (partition.isr().contains(shard.brokerId) && partition.isr().size() > 1) {
+                log.discardSetAside();
+            }
+            if (partition.leader() == shard.brokerId) {
+                lead(partition);
+            } else {
+                follow(partition, leadingBroker);
+            }
+        }
+    }
+
+    void synced() {
+        if (leader != null) {
+            leader.leaderSynced();
+        } else if (follower != null) {
+            follower.synced();
+        }
+    }
+
+    void foundDamaged() {
+        LOG.error("The replica of {} is damaged. It gives up its role and will be fetched again.", log.partition());
+        endRole();
+        parts.damage().report(log.partition(), version -> {
+            damageKnownVersion = version;
+            refresh();
+        });
+    }
+
+    void remove() {
+        removed = true;
+        endRole();
+        shard.logs.delete(log);
+        shard.flushAtTurnEnd();
+    }
+
+    private void lead(Partition partition) {
+        if (leader == null || leader.leaderEpoch() != partition.leaderEpoch()) {
+            endRole();
+            leader = new LeaderReplica(shard, parts.proposals(), log, partition);
+        }
+        leader.update(partition);
+    }
+
+    private void follow(Partition partition, Broker leadingBroker) {
+        Route route = Route.to(leadingBroker, log.partition(), !partition.isr().contains(shard.brokerId));
+        if (follower == null || !follower.follows(partition.leaderEpoch(), route)) {
+            endRole();
+            follower = new FollowerReplica(shard, parts.streams(), log, partition.leaderEpoch(), route, this::truncate);
+            follower.start();
+        }
+    }
+
+    private void truncate(long offset) {
+        if (offset < log.highWatermark()) {
+            LOG.error(
+                    "The leader of {} lacks the committed offsets {} to {}, which are lost",
+                    log.partition(),
+                    offset,
+                    log.highWatermark() - 1);
+        } else {
+            LOG.info(
+                    "Cutting {} from offset {} back to {}, to match its leader",
+                    log.partition(),
+                    log.endOffset(),
+                    offset);
+        }
+        cut(done -> log.truncateTo(offset, done));
+    }
+
+    private void cut(Consumer<Runnable> operation) {
+        endRole();
+        cutting = true;
+        shard.flushAtTurnEnd();
+        operation.accept(() -> {
+            cutting = false;
+            refresh();
+            parts.logReady().run();
+        });
+    }
+
+    private void endRole() {
+        if (follower != null) {
+            follower.end();
+            follower = null;
+        }
+        LeaderReplica ending = leader;
+        if (ending != null) {
+            leader = null;
+            ending.end(new Refusal(
+                    ErrorCode.NOT_LEADER_OR_FOLLOWER,
+                    "Leader epoch " + ending.leaderEpoch() + " of the partition has ended."));
+        }
+    }
+}

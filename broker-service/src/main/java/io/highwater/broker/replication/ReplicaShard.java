@@ -1,0 +1,206 @@
+package io.highwater.broker.replication;
+
+import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Partition;
+import io.highwater.metadata.PartitionId;
+import io.highwater.metadata.Refusal;
+import io.highwater.metadata.Topic;
+import io.highwater.metadata.settings.TopicSettings;
+import io.highwater.metadata.status.ReplicaStatus;
+import io.highwater.storage.LogShard;
+import io.highwater.storage.PartitionLog;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The replicas of one event loop. Everything reaches them through here, on that loop. */
+public final class ReplicaShard implements Replicas {
+    private final ShardContext shard;
+    private final Predicate<PartitionId> owns;
+    private final Replica.Parts parts;
+    private final Map<PartitionId, Replica> replicas = new LinkedHashMap<>();
+    private final Set<FollowerStream> followerStreams = new LinkedHashSet<>();
+    private final Set<LeaderWrites> awaitingRoom = new LinkedHashSet<>();
+
+    /** @param atTurnEnd runs a task once the loop has taken in all that is ready */
+    public ReplicaShard(
+            int brokerId,
+            Predicate<PartitionId> owns,
+            ReplicationLimits limits,
+            LogShard logs,
+            Peers peers,
+            Executor atTurnEnd) {
+        this.owns = owns;
+        shard = new ShardContext(brokerId, limits, logs, peers, atTurnEnd);
+        parts = new Replica.Parts(
+                new ProposalBatch(shard), new LeaderStreams(shard), new DamageReports(shard), this::retryUnserved);
+        logs.listen(new DiskEvents());
+    }
+
+    /**
+     * Takes up the roles of a newer image. The first must already hold this process's registration: an older one could
+     * make it lead in an epoch that its predecessor wrote in.
+     */
+    public void apply(ClusterImage image) {
+        ClusterImage previous = shard.image();
+        shard.setImage(image);
+        if (previous.version() == 0) {
+            List.copyOf(shard.logs.logs())
+                    .forEach(log -> replicas.put(log.partition(), new Replica(shard, parts, log)));
+        }
+        if (previous.version() == 0 || previous.topics().stream().anyMatch(topic -> image.topic(topic.id()) == null)) {
+            removeUnassigned();
+        }
+        boolean brokersChanged = !image.brokers().equals(previous.brokers());
+        for (Topic topic : image.topics()) {
+            if (brokersChanged || !topic.equals(previous.topic(topic.id()))) {
+                apply(topic);
+            }
+        }
+        retryUnserved();
+    }
+
+    /** Called every few tens of milliseconds. */
+    public void tick(long monotonicMillis) {
+        shard.tick(monotonicMillis);
+    }
+
+    /** Takes a stream that a follower has opened. */
+    public Link.Receiver<ToLeader> accept(int followerId, Link<ToFollower> link) {
+        FollowerStream stream = new FollowerStream(shard, this::leading, followerId, link, followerStreams::remove);
+        followerStreams.add(stream);
+        return stream;
+    }
+
+    @Override
+    public ClusterImage image() {
+        return shard.image();
+    }
+
+    @Override
+    public PartitionLeader leader(PartitionId partition, int callerEpoch) {
+        return find(partition, callerEpoch);
+    }
+
+    @Override
+    public void append(PartitionId partition, Append append) {
+        LeaderReplica leader;
+        try {
+            leader = find(partition, ANY_EPOCH);
+        } catch (Refusal refusal) {
+            HeldAppends.turnAway(append, refusal);
+            return;
+        }
+        leader.append(append);
+        if (leader.writes().holding()) {
+            awaitingRoom.add(leader.writes());
+        }
+    }
+
+    /** @param topicId null for all topics */
+    public List<ReplicaStatus> status(@Nullable UUID topicId) {
+        return replicas.values().stream()
+                .filter(replica -> topicId == null
+                        || topicId.equals(replica.log().partition().topicId()))
+                .map(replica -> ReplicaReport.of(shard, replica))
+                .toList();
+    }
+
+    /** Whether it leads nothing that another replica could take over. */
+    public boolean drained() {
+        return replicas.values().stream()
+                .map(Replica::leader)
+                .noneMatch(leader -> leader != null && leader.canHandOver());
+    }
+
+    private void apply(Topic topic) {
+        long segmentBytes = TopicSettings.of(topic).segmentBytes();
+        for (Partition partition : topic.partitions()) {
+            PartitionId id = new PartitionId(topic.id(), partition.index());
+            if (owns.test(id) && partition.replicas().contains(shard.brokerId)) {
+                Replica replica = replicas.computeIfAbsent(id, key -> new Replica(shard, parts, shard.logs.open(key)));
+                replica.log().setSegmentBytes(segmentBytes);
+                replica.refresh();
+            }
+        }
+    }
+
+    private void removeUnassigned() {
+        for (PartitionId id : List.copyOf(replicas.keySet())) {
+            Partition partition = shard.image().partition(id);
+            if (partition == null || !partition.replicas().contains(shard.brokerId)) {
+                Objects.requireNonNull(replicas.remove(id)).remove();
+            }
+        }
+    }
+
+    private void retryUnserved() {
+        followerStreams.forEach(FollowerStream::retryUnserved);
+    }
+
+    private @Nullable LeaderReplica leading(PartitionId id) {
+        Replica replica = replicas.get(id);
+        return replica == null ? null : replica.leader();
+    }
+
+    private LeaderReplica find(PartitionId id, int callerEpoch) {
+        LeaderReplica leader = leading(id);
+        if (leader != null && (callerEpoch == ANY_EPOCH || callerEpoch == leader.leaderEpoch())) {
+            return leader;
+        }
+        Partition partition = shard.image().partition(id);
+        Replica replica = replicas.get(id);
+        if (partition == null) {
+            throw new Refusal(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, "This broker knows no such partition.");
+        } else if (replica != null && callerEpoch != ANY_EPOCH && callerEpoch != partition.leaderEpoch()) {
+            throw new Refusal(
+                    callerEpoch < partition.leaderEpoch()
+                            ? ErrorCode.FENCED_LEADER_EPOCH
+                            : ErrorCode.UNKNOWN_LEADER_EPOCH,
+                    "The request is for leader epoch " + callerEpoch + ", but this broker is in "
+                            + partition.leaderEpoch() + ".");
+        } else if (replica != null && replica.log().damaged() && partition.leader() == shard.brokerId) {
+            throw new Refusal(ErrorCode.KAFKA_STORAGE_ERROR, "This broker's replica of the partition is damaged.");
+        }
+        throw new Refusal(ErrorCode.NOT_LEADER_OR_FOLLOWER, "This broker does not lead the partition.");
+    }
+
+    private final class DiskEvents implements LogShard.Listener {
+        @Override
+        public void synced(PartitionLog log) {
+            Replica replica = replicas.get(log.partition());
+            if (replica != null) {
+                replica.synced();
+            }
+        }
+
+        @Override
+        public void damaged(PartitionLog log) {
+            Replica replica = replicas.get(log.partition());
+            if (replica != null) {
+                replica.foundDamaged();
+            }
+        }
+
+        /** Followers go first, since other leaders' commits wait on them. Then partitions take turns, a batch each. */
+        @Override
+        public void roomFreed() {
+            parts.streams().roomFreed();
+            while (shard.logs.hasRoom() && !awaitingRoom.isEmpty()) {
+                LeaderWrites writes = awaitingRoom.iterator().next();
+                awaitingRoom.remove(writes);
+                if (writes.resumeOne()) {
+                    awaitingRoom.add(writes);
+                }
+            }
+        }
+    }
+}

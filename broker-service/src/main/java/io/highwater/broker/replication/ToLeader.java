@@ -1,0 +1,25 @@
+package io.highwater.broker.replication;
+
+import io.highwater.metadata.PartitionId;
+
+/** What a follower says on a replication stream. */
+public sealed interface ToLeader {
+
+    /**
+     * Asks for a partition's batches from {@code endOffset} on. It is no acknowledgement, since that end may be unsynced.
+     *
+     * @param subscription new for each attempt, so that frames of an earlier one are recognised and dropped
+     * @param lastEpoch the leader epoch of the follower's last batch
+     */
+    record Subscribe(
+            long subscription, PartitionId partition, int leaderEpoch, long brokerEpoch, long endOffset, int lastEpoch)
+            implements ToLeader {}
+
+    record Unsubscribe(long subscription) implements ToLeader {}
+
+    /** Everything below the offset is on the follower's disk. */
+    record Synced(long subscription, long offset) implements ToLeader {}
+
+    /** The leader may send this many more bytes of batches on the stream. */
+    record Credit(int bytes) implements ToLeader {}
+}

@@ -1,0 +1,47 @@
+package io.highwater.broker.stream;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Finds whole messages in a stream's DATA frames. Only a message that spans frames is copied. */
+final class MessageAssembler {
+    private final ByteBufAllocator allocator;
+    private final Consumer<ByteBuf> reader;
+    private @Nullable ByteBuf partial;
+
+    /** @param reader reads exactly one message from the buffer that it is given */
+    MessageAssembler(ByteBufAllocator allocator, Consumer<ByteBuf> reader) {
+        this.allocator = allocator;
+        this.reader = reader;
+    }
+
+    void add(ByteBuf frame) {
+        while (partial != null && frame.isReadable()) {
+            int missing = StreamFormat.nextSize(partial) - partial.readableBytes();
+            partial.writeBytes(frame, Math.min(missing, frame.readableBytes()));
+            if (whole(partial)) {
+                reader.accept(partial);
+                discard();
+            }
+        }
+        while (frame.isReadable() && whole(frame)) {
+            reader.accept(frame);
+        }
+        if (frame.isReadable()) {
+            partial = allocator.directBuffer(StreamFormat.nextSize(frame)).writeBytes(frame);
+        }
+    }
+
+    void discard() {
+        if (partial != null) {
+            partial.release();
+            partial = null;
+        }
+    }
+
+    private static boolean whole(ByteBuf bytes) {
+        return bytes.readableBytes() >= StreamFormat.nextSize(bytes);
+    }
+}

@@ -1,0 +1,145 @@
+package io.highwater.broker.stream;
+
+import io.highwater.broker.loop.Loop;
+import io.highwater.broker.loop.Loops;
+import io.highwater.broker.replication.Link;
+import io.highwater.broker.replication.Route;
+import io.highwater.broker.replication.ToFollower;
+import io.highwater.broker.replication.ToLeader;
+import io.highwater.kit.ClusterSecret;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http2.DefaultHttp2Headers;
+import io.netty.handler.codec.http2.Http2Headers;
+import java.net.InetSocketAddress;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Opens a loop's streams to leaders. Their connections live on that same loop. */
+public final class ReplicationClient {
+    private static final Logger LOG = LoggerFactory.getLogger(ReplicationClient.class);
+    private static final int CONNECT_TIMEOUT_MILLIS = 1_000;
+
+    private final Loops loops;
+    private final Loop loop;
+    private final int brokerId;
+    private final ClusterSecret secret;
+    private final Executor lookUps;
+
+    /** Streams are retried many times a second, so each leader's failure is logged once, until a stream works again. */
+    private final Set<Integer> failingLeaders = new HashSet<>();
+
+    /** @param lookUps resolves host names, which can block */
+    public ReplicationClient(Loops loops, Loop loop, int brokerId, ClusterSecret secret, Executor lookUps) {
+        this.loops = loops;
+        this.loop = loop;
+        this.brokerId = brokerId;
+        this.secret = secret;
+        this.lookUps = lookUps;
+    }
+
+    public Link<ToLeader> connect(Route route, Link.Receiver<ToFollower> receiver) {
+        FollowerEnd end = new FollowerEnd(route, receiver);
+        lookUps.execute(() -> {
+            InetSocketAddress address = new InetSocketAddress(
+                    route.address().host(), route.address().port());
+            loop.executeVital(() -> end.connect(address));
+        });
+        return end.outbox;
+    }
+
+    private final class FollowerEnd implements StreamConnection.End {
+        private final Route route;
+        private final Link.Receiver<ToFollower> receiver;
+        private final Outbox<ToLeader> outbox = new Outbox<>(loop, StreamFormat::write);
+
+        FollowerEnd(Route route, Link.Receiver<ToFollower> receiver) {
+            this.route = route;
+            this.receiver = receiver;
+        }
+
+        void connect(InetSocketAddress address) {
+            if (address.isUnresolved()) {
+                complain("its host name is unknown");
+                closed();
+                return;
+            }
+            new Bootstrap()
+                    .group(loop.eventLoop())
+                    .channel(loops.channelType())
+                    .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
+                    .handler(new ChannelInitializer<>() {
+                        @Override
+                        protected void initChannel(Channel channel) {
+                            StreamConnection.install(channel, false, FollowerEnd.this);
+                        }
+                    })
+                    .connect(address)
+                    .addListener(connected -> {
+                        if (!connected.isSuccess()) {
+                            complain(String.valueOf(connected.cause().getMessage()));
+                            closed();
+                        }
+                    });
+        }
+
+        @Override
+        public void connected(StreamConnection connection) {
+            connection.sendHeaders(
+                    new DefaultHttp2Headers()
+                            .method("POST")
+                            .scheme("http")
+                            .authority(route.address().toString())
+                            .path(StreamFormat.PATH_PREFIX + route.shard())
+                            .set(HttpHeaderNames.AUTHORIZATION, secret.authorization())
+                            .setInt(StreamFormat.FOLLOWER_HEADER, brokerId),
+                    false);
+            connection.closeWhenSilent();
+            outbox.open(connection::write);
+        }
+
+        @Override
+        public void headers(StreamConnection connection, Http2Headers headers) {
+            HttpResponseStatus status = HttpResponseStatus.parseLine(headers.status());
+            if (status.equals(HttpResponseStatus.OK)) {
+                failingLeaders.remove(route.leader());
+                connection.accept();
+            } else {
+                complain(
+                        status.equals(HttpResponseStatus.UNAUTHORIZED)
+                                ? "it has another cluster secret"
+                                : "it does not serve " + StreamFormat.PATH_PREFIX + route.shard());
+                connection.close();
+            }
+        }
+
+        @Override
+        public void message(ByteBuf bytes) {
+            ToFollower message = StreamFormat.readToFollower(bytes);
+            loop.runVital(() -> receiver.received(message));
+        }
+
+        @Override
+        public void readsDone() {}
+
+        @Override
+        public void closed() {
+            outbox.close();
+            loop.executeVital(receiver::closed);
+        }
+
+        private void complain(String cause) {
+            if (failingLeaders.add(route.leader())) {
+                LOG.warn("Cannot replicate from broker {} at {}: {}", route.leader(), route.address(), cause);
+            }
+        }
+    }
+}

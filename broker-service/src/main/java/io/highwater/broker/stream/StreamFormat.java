@@ -1,0 +1,146 @@
+package io.highwater.broker.stream;
+
+import io.highwater.broker.loop.OutgoingBytes;
+import io.highwater.broker.replication.ToFollower;
+import io.highwater.broker.replication.ToLeader;
+import io.highwater.metadata.PartitionId;
+import io.highwater.storage.Batches;
+import io.highwater.storage.EpochEnd;
+import io.netty.buffer.ByteBuf;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * The bytes of a replication stream: messages back to back, each a type byte and big-endian fields. They need not line
+ * up with HTTP/2 frames. The format's version is in the stream's path.
+ */
+final class StreamFormat {
+    static final String PATH_PREFIX = "/replication/v1/shards/";
+    static final String FOLLOWER_HEADER = "highwater-follower";
+
+    private static final byte SUBSCRIBE = 1;
+    private static final byte UNSUBSCRIBE = 2;
+    private static final byte SYNCED = 3;
+    private static final byte CREDIT = 4;
+    private static final byte DIVERGED = 5;
+    private static final byte WATERMARK = 6;
+    private static final byte DATA = 7;
+    private static final int DATA_HEADER_BYTES = 37;
+
+    private StreamFormat() {}
+
+    static void write(ToLeader message, OutgoingBytes out) {
+        ByteBuf fields = out.fields();
+        if (message instanceof ToLeader.Synced synced) {
+            fields.writeByte(SYNCED).writeLong(synced.subscription()).writeLong(synced.offset());
+        } else if (message instanceof ToLeader.Credit credit) {
+            fields.writeByte(CREDIT).writeInt(credit.bytes());
+        } else if (message instanceof ToLeader.Unsubscribe unsubscribe) {
+            fields.writeByte(UNSUBSCRIBE).writeLong(unsubscribe.subscription());
+        } else if (message instanceof ToLeader.Subscribe subscribe) {
+            fields.writeByte(SUBSCRIBE)
+                    .writeLong(subscribe.subscription())
+                    .writeLong(subscribe.partition().topicId().getMostSignificantBits())
+                    .writeLong(subscribe.partition().topicId().getLeastSignificantBits())
+                    .writeInt(subscribe.partition().index())
+                    .writeInt(subscribe.leaderEpoch())
+                    .writeLong(subscribe.brokerEpoch())
+                    .writeLong(subscribe.endOffset())
+                    .writeInt(subscribe.lastEpoch());
+        }
+    }
+
+    static void write(ToFollower message, OutgoingBytes out) {
+        ByteBuf fields = out.fields();
+        if (message instanceof ToFollower.Data data) {
+            fields.writeByte(DATA)
+                    .writeLong(data.subscription())
+                    .writeLong(data.followsOffset())
+                    .writeLong(data.highWatermark())
+                    .writeLong(data.batches().endOffset())
+                    .writeInt(data.batches().sizeBytes());
+            out.add(data.batches());
+        } else if (message instanceof ToFollower.Watermark watermark) {
+            fields.writeByte(WATERMARK).writeLong(watermark.subscription()).writeLong(watermark.highWatermark());
+        } else if (message instanceof ToFollower.Diverged diverged) {
+            fields.writeByte(DIVERGED)
+                    .writeLong(diverged.subscription())
+                    .writeInt(diverged.leaderEnd().epoch())
+                    .writeLong(diverged.leaderEnd().endOffset());
+        }
+    }
+
+    /** The size of the message that starts the buffer, or a lower bound of it while its header is incomplete. */
+    static int nextSize(ByteBuf in) {
+        byte type = in.getByte(in.readerIndex());
+        return switch (type) {
+            case SUBSCRIBE -> 53;
+            case UNSUBSCRIBE -> 9;
+            case SYNCED, WATERMARK -> 17;
+            case CREDIT -> 5;
+            case DIVERGED -> 21;
+            case DATA ->
+                in.readableBytes() < DATA_HEADER_BYTES
+                        ? DATA_HEADER_BYTES
+                        : Math.toIntExact(DATA_HEADER_BYTES
+                                + in.getUnsignedInt(in.readerIndex() + DATA_HEADER_BYTES - Integer.BYTES));
+            default -> throw unexpected(type);
+        };
+    }
+
+    static ToLeader readToLeader(ByteBuf in) {
+        byte type = in.readByte();
+        return switch (type) {
+            case SYNCED -> new ToLeader.Synced(in.readLong(), in.readLong());
+            case CREDIT -> new ToLeader.Credit(in.readInt());
+            case UNSUBSCRIBE -> new ToLeader.Unsubscribe(in.readLong());
+            case SUBSCRIBE ->
+                new ToLeader.Subscribe(
+                        in.readLong(),
+                        new PartitionId(new UUID(in.readLong(), in.readLong()), in.readInt()),
+                        in.readInt(),
+                        in.readLong(),
+                        in.readLong(),
+                        in.readInt());
+            default -> throw unexpected(type);
+        };
+    }
+
+    /** Batches stay in the buffer that they arrived in. */
+    static ToFollower readToFollower(ByteBuf in) {
+        byte type = in.readByte();
+        return switch (type) {
+            case DATA ->
+                new ToFollower.Data(
+                        in.readLong(),
+                        in.readLong(),
+                        in.readLong(),
+                        new Received(in.readLong(), in.readRetainedSlice(in.readInt())));
+            case WATERMARK -> new ToFollower.Watermark(in.readLong(), in.readLong());
+            case DIVERGED -> new ToFollower.Diverged(in.readLong(), new EpochEnd(in.readInt(), in.readLong()));
+            default -> throw unexpected(type);
+        };
+    }
+
+    private static IllegalArgumentException unexpected(byte type) {
+        return new IllegalArgumentException("Unexpected replication message of type " + type);
+    }
+
+    private record Received(long endOffset, ByteBuf bytes) implements Batches {
+        @Override
+        public List<ByteBuffer> buffers() {
+            return List.of(bytes.nioBuffer());
+        }
+
+        @Override
+        public int sizeBytes() {
+            return bytes.readableBytes();
+        }
+
+        @Override
+        public void release() {
+            bytes.release();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Carries replication messages between brokers on standing HTTP/2 streams. Netty and the wire format; no rules. */
+@NullMarked
+package io.highwater.broker.stream;
+
+import org.jspecify.annotations.NullMarked;

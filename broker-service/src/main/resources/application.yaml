@@ -1,0 +1,10 @@
+spring:
+  application:
+    name: highwater-broker
+
+management:
+  endpoint:
+    health:
+      group:
+        readiness:
+          include: readinessState,inSync
