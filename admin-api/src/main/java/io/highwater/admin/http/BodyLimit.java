@@ -2,6 +2,8 @@ package io.highwater.admin.http;
 
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletException;
@@ -10,11 +12,12 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import org.springframework.stereotype.Component;
 import org.springframework.web.filter.OncePerRequestFilter;
 
-/** Bounds each request's body, and all bodies in progress together. Only bytes that have arrived count. */
+/** Bounds each request's body, and lends it memory until it is answered. Only bytes that have arrived count. */
 @Component
 final class BodyLimit extends OncePerRequestFilter {
     private final long maxBodyBytes;
@@ -28,7 +31,9 @@ final class BodyLimit extends OncePerRequestFilter {
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws ServletException, IOException {
-        CountedBody body = new CountedBody(request);
+        BodyMemory memory = new BodyMemory(freeBytes);
+        request.setAttribute(BodyMemory.ATTRIBUTE, memory);
+        CountedBody body = new CountedBody(request, memory);
         try {
             chain.doFilter(
                     new HttpServletRequestWrapper(request) {
@@ -39,16 +44,39 @@ final class BodyLimit extends OncePerRequestFilter {
                     },
                     response);
         } finally {
-            freeBytes.release(body.heldBytes);
+            if (request.isAsyncStarted()) {
+                request.getAsyncContext().addListener(new ReleaseAtEnd(memory));
+            } else {
+                memory.release();
+            }
         }
+    }
+
+    private record ReleaseAtEnd(BodyMemory memory) implements AsyncListener {
+        /** Also follows a timeout or an error. */
+        @Override
+        public void onComplete(AsyncEvent event) {
+            memory.release();
+        }
+
+        @Override
+        public void onTimeout(AsyncEvent event) {}
+
+        @Override
+        public void onError(AsyncEvent event) {}
+
+        @Override
+        public void onStartAsync(AsyncEvent event) {}
     }
 
     private final class CountedBody extends ServletInputStream {
         private final HttpServletRequest request;
-        private int heldBytes;
+        private final BodyMemory memory;
+        private long readBytes;
         private boolean finished;
 
-        CountedBody(HttpServletRequest request) {
+        CountedBody(HttpServletRequest request, BodyMemory memory) {
+            this.memory = memory;
             this.request = request;
         }
 
@@ -69,19 +97,15 @@ final class BodyLimit extends OncePerRequestFilter {
         }
 
         private void hold(int bytes) {
-            if (Math.max(request.getContentLengthLong(), (long) heldBytes + bytes) > maxBodyBytes) {
+            readBytes += bytes;
+            if (Math.max(request.getContentLengthLong(), readBytes) > maxBodyBytes) {
                 throw new Refusal(
                         ErrorCode.MESSAGE_TOO_LARGE,
                         "The body is larger than " + maxBodyBytes
                                 + " bytes (highwater.rest.max-body-size). Split it into several requests.");
             }
-            if (!freeBytes.tryAcquire(bytes)) {
-                throw new Refusal(
-                        ErrorCode.REQUEST_TIMED_OUT,
-                        "Other requests hold all the memory for bodies (highwater.rest.body-memory). Nothing was"
-                                + " changed; try again.");
-            }
-            heldBytes += bytes;
+            // Half-read bodies that waited for each other would all time out.
+            memory.hold(bytes, Duration.ZERO);
         }
 
         @Override

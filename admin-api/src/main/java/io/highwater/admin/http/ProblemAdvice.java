@@ -1,6 +1,7 @@
 package io.highwater.admin.http;
 
 import io.highwater.kit.Problems;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.TypeMismatchException;
 import org.springframework.http.HttpHeaders;
@@ -23,6 +24,12 @@ import tools.jackson.core.JacksonException;
 /** Gives Spring MVC's own errors a detail that names the cause and the remedy. */
 @RestControllerAdvice
 final class ProblemAdvice extends ResponseEntityExceptionHandler {
+    @ExceptionHandler(InvalidParameterException.class)
+    ResponseEntity<Object> undecodableQuery() {
+        return Problems.response(Problems.of(BadRequest.of(
+                "The query cannot be decoded. Write it as name=value&name=value, percent-encoded in UTF-8.")));
+    }
+
     @ExceptionHandler
     ResponseEntity<Object> unexpected(RuntimeException fault) {
         logger.error("A request failed", fault);

@@ -9,7 +9,7 @@ import org.springframework.util.unit.DataSize;
 /**
  * The limits of the REST API.
  *
- * @param bodyMemory for the bodies of all requests in progress together
+ * @param bodyMemory for the bodies and pages of all requests in progress together
  * @param maxJsonTokens bounds the memory of a parsed body, which can be many times its size
  * @param maxRecords per request or page
  * @param maxPageSize the stored size at which a page of records ends; its first record may be larger

@@ -3,7 +3,6 @@ package io.highwater.admin.records;
 import io.highwater.admin.http.BadRequest;
 import io.highwater.admin.http.JsonText;
 import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
@@ -61,15 +60,11 @@ enum Encoding {
     }
 
     static byte[] utf8(String field, String text) {
-        try {
-            ByteBuffer bytes = StandardCharsets.UTF_8.newEncoder().encode(CharBuffer.wrap(text.toCharArray()));
-            byte[] exact = new byte[bytes.remaining()];
-            bytes.get(exact);
-            return exact;
-        } catch (CharacterCodingException e) {
+        if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
             throw BadRequest.of(
                     field + " has half of a surrogate pair, which is not text. Send bytes with ?encoding=base64.");
         }
+        return text.getBytes(StandardCharsets.UTF_8);
     }
 
     /** What Jackson writes as these bytes' JSON form. */

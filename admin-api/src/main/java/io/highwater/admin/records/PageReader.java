@@ -112,8 +112,13 @@ final class PageReader implements AutoCloseable {
         long next = from;
         while (next < end && items.size() < read.limit() && !deadline.passed()) {
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL_TIME)) {
-                bytesLeft -= RecordSize.asBatchBytes(record.key(), record.value(), record.headers());
-                if (items.size() == read.limit() || (bytesLeft < 0 && !items.isEmpty())) {
+                int bytes = Math.toIntExact(RecordSize.asBatchBytes(record.key(), record.value(), record.headers()));
+                bytesLeft -= bytes;
+                if (items.isEmpty()) {
+                    read.memory().hold(bytes, deadline.left());
+                } else if (items.size() == read.limit()
+                        || bytesLeft < 0
+                        || !read.memory().tryHold(bytes)) {
                     return new RecordPage(items, record.offset());
                 }
                 items.add(RecordPage.StoredRecord.of(record, read.encodings()));

@@ -1,5 +1,6 @@
 package io.highwater.admin.records;
 
+import io.highwater.admin.http.BodyMemory;
 import io.highwater.metadata.Topic;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param offset null for the start of the log
  */
-record Read(Topic topic, int partition, @Nullable Long offset, int limit, Encodings encodings) {
+record Read(Topic topic, int partition, @Nullable Long offset, int limit, Encodings encodings, BodyMemory memory) {
     TopicPartition topicPartition() {
         return new TopicPartition(topic.name(), partition);
     }

@@ -3,6 +3,7 @@ package io.highwater.admin.records;
 import io.highwater.admin.cluster.KnownCluster;
 import io.highwater.admin.http.ApiDocument;
 import io.highwater.admin.http.BadRequest;
+import io.highwater.admin.http.BodyMemory;
 import io.highwater.admin.http.Deadline;
 import io.highwater.admin.http.Items;
 import io.highwater.admin.http.RestLimits;
@@ -23,6 +24,7 @@ import org.springframework.web.ErrorResponseException;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -115,7 +117,8 @@ final class RecordResource {
             @Parameter(description = "How long to wait if there is no record yet") @RequestParam(defaultValue = "0")
                     long waitMs,
             @Parameter(description = ENCODING) @RequestParam(defaultValue = "text") String encoding,
-            @Parameter(description = KEY_ENCODING) @RequestParam(required = false) @Nullable String keyEncoding) {
+            @Parameter(description = KEY_ENCODING) @RequestParam(required = false) @Nullable String keyEncoding,
+            @Parameter(hidden = true) @RequestAttribute(BodyMemory.ATTRIBUTE) BodyMemory memory) {
         int records = limit == null ? Math.min(DEFAULT_LIMIT, limits.maxRecords()) : limit;
         BadRequest.checkRange("limit (see highwater.rest.max-records)", records, 1, limits.maxRecords());
         BadRequest.checkRange(
@@ -126,7 +129,8 @@ final class RecordResource {
         if (offset != null && offset < 0) {
             throw BadRequest.of("offset must be 0 or more, not " + offset + ". Leave it out to read from the start.");
         }
-        Read read = new Read(cluster.topic(topic), partition, offset, records, Encodings.named(encoding, keyEncoding));
+        Read read = new Read(
+                cluster.topic(topic), partition, offset, records, Encodings.named(encoding, keyEncoding), memory);
         Deadline waitEnd = Deadline.after(Duration.ofMillis(waitMs));
         return reader.read(read).thenCompose(page -> {
             if (!page.items().isEmpty() || waitEnd.passed()) {
