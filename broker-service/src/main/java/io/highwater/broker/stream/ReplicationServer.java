@@ -3,7 +3,6 @@ package io.highwater.broker.stream;
 import io.highwater.broker.loop.Loop;
 import io.highwater.broker.loop.Loops;
 import io.highwater.broker.replication.Link;
-import io.highwater.broker.replication.ReplicaShard;
 import io.highwater.broker.replication.ToFollower;
 import io.highwater.broker.replication.ToLeader;
 import io.highwater.kit.ClusterSecret;
@@ -30,18 +29,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ReplicationServer {
     private final Loops loops;
-    private final List<ReplicaShard> shards;
+    private final List<Leaders> shards;
     private final ClusterSecret secret;
 
+    /** The leaders of one loop, which take a follower's stream on that loop. */
+    public interface Leaders {
+        Link.Receiver<ToLeader> accept(int followerId, Link<ToFollower> link);
+    }
+
     /** @param shards one for each loop, in the same order */
-    public ReplicationServer(Loops loops, List<ReplicaShard> shards, ClusterSecret secret) {
+    public ReplicationServer(Loops loops, List<Leaders> shards, ClusterSecret secret) {
         this.loops = loops;
         this.shards = shards;
         this.secret = secret;
     }
 
-    /** Listens until the loops are closed. */
-    public void listen(InetSocketAddress address) throws IOException {
+    /** Listens until the loops are closed, and returns the port. */
+    public int listen(InetSocketAddress address) throws IOException {
         ChannelFuture bound = new ServerBootstrap()
                 .group(loops.group())
                 .channel(loops.serverChannelType())
@@ -64,6 +68,7 @@ public final class ReplicationServer {
                                     bound.cause().getMessage()),
                     bound.cause());
         }
+        return ((InetSocketAddress) bound.channel().localAddress()).getPort();
     }
 
     private final class LeaderEnd implements StreamConnection.End {
@@ -130,7 +135,7 @@ public final class ReplicationServer {
         private final Outbox<ToFollower> outbox;
         private Link.@Nullable Receiver<ToLeader> receiver;
 
-        Session(Loop loop, ReplicaShard shard, int followerId, StreamConnection connection) {
+        Session(Loop loop, Leaders shard, int followerId, StreamConnection connection) {
             this.loop = loop;
             outbox = new Outbox<>(loop, StreamFormat::write);
             loop.runVital(() -> {

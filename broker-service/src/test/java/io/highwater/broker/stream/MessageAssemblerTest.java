@@ -1,0 +1,38 @@
+package io.highwater.broker.stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.highwater.broker.loop.OutgoingBytes;
+import io.highwater.broker.replication.ToLeader;
+import io.highwater.metadata.PartitionId;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class MessageAssemblerTest {
+
+    @Test
+    void messagesAreFoundWhereverFramesAreCut() {
+        List<ToLeader> sent = List.of(
+                new ToLeader.Synced(1, 2),
+                new ToLeader.Subscribe(3, new PartitionId(new UUID(4, 5), 6), 7, 8, 9, 10),
+                new ToLeader.Credit(11));
+        OutgoingBytes out = new OutgoingBytes(ByteBufAllocator.DEFAULT);
+        sent.forEach(message -> StreamFormat.write(message, out));
+        ByteBuf bytes = out.take();
+
+        for (int frameBytes = 1; frameBytes <= bytes.readableBytes(); frameBytes++) {
+            List<ToLeader> found = new ArrayList<>();
+            MessageAssembler assembler =
+                    new MessageAssembler(ByteBufAllocator.DEFAULT, in -> found.add(StreamFormat.readToLeader(in)));
+            for (ByteBuf rest = bytes.duplicate(); rest.isReadable(); ) {
+                assembler.add(rest.readSlice(Math.min(frameBytes, rest.readableBytes())));
+            }
+            assertThat(found).as("frames of %d bytes", frameBytes).isEqualTo(sent);
+        }
+        bytes.release();
+    }
+}

@@ -1,0 +1,210 @@
+package io.highwater.broker.stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.highwater.broker.loop.Loop;
+import io.highwater.broker.loop.Loops;
+import io.highwater.broker.replication.Link;
+import io.highwater.broker.replication.Route;
+import io.highwater.broker.replication.ToFollower;
+import io.highwater.broker.replication.ToLeader;
+import io.highwater.kit.ClusterSecret;
+import io.highwater.metadata.Endpoint;
+import io.highwater.metadata.PartitionId;
+import io.highwater.storage.Batches;
+import io.highwater.storage.EpochEnd;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Both ends of the stream, over real sockets. The leader has two loops, so that some messages cross between them. */
+class ReplicationStreamTest {
+    private static final ClusterSecret SECRET = new ClusterSecret("right");
+    private static final String CLOSED = "closed";
+
+    private final Loops leaderLoops = new Loops(2);
+    private final Loops followerLoops = new Loops(1);
+    private final Loop followerLoop = followerLoops.all().get(0);
+    private final BlockingQueue<Object> atLeader = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Object> atFollower = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Link<ToFollower>> accepted = new LinkedBlockingQueue<>();
+    private int port;
+
+    @BeforeEach
+    void listen() throws IOException {
+        ReplicationServer.Leaders leaders = (followerId, link) -> {
+            accepted.add(link);
+            return receiver(atLeader, message -> message);
+        };
+        port = new ReplicationServer(leaderLoops, List.of(leaders, leaders), SECRET)
+                .listen(new InetSocketAddress("127.0.0.1", 0));
+    }
+
+    @AfterEach
+    void stop() {
+        leaderLoops.close();
+        followerLoops.close();
+    }
+
+    @Test
+    void everyMessageArrivesAsItWasSentAndInOrder() throws Exception {
+        List<ToLeader> up = List.of(
+                new ToLeader.Credit(8 << 20),
+                new ToLeader.Subscribe(7, new PartitionId(UUID.randomUUID(), 3), 4, 1L << 40, 1L << 35, -1),
+                new ToLeader.Synced(7, 99),
+                new ToLeader.Unsubscribe(7));
+        List<ToFollower> down =
+                List.of(new ToFollower.Watermark(7, 42), new ToFollower.Diverged(8, new EpochEnd(2, 15)));
+
+        for (int shard = 0; shard < 2; shard++) {
+            connect(SECRET, "127.0.0.1", shard, up);
+            for (ToLeader message : up) {
+                assertThat(next(atLeader)).isEqualTo(message);
+            }
+            Link<ToFollower> link = next(accepted);
+            leaderLoops.all().get(shard).execute(() -> down.forEach(link::send));
+            for (ToFollower message : down) {
+                assertThat(next(atFollower)).isEqualTo(message);
+            }
+        }
+    }
+
+    @Test
+    void batchesOfAnySizeArriveWholeAndTheirMemoryIsGivenBack() throws Exception {
+        connect(SECRET, "127.0.0.1", 1, List.of());
+        Link<ToFollower> link = next(accepted);
+        Random random = new Random(1);
+        // The largest spans HTTP/2 frames, and in all they exceed the HTTP/2 window.
+        List<Integer> sizes = new ArrayList<>(List.of(1, 61, 8191, 8192, 300_000));
+        sizes.addAll(Collections.nCopies(16, 17 << 20));
+        CountDownLatch released = new CountDownLatch(sizes.size());
+
+        for (int size : sizes) {
+            byte[] bytes = new byte[size];
+            random.nextBytes(bytes);
+            ByteBuffer stored = ByteBuffer.allocateDirect(size).put(bytes).flip();
+            leaderLoops
+                    .all()
+                    .get(1)
+                    .execute(() -> link.send(new ToFollower.Data(7, 1, 2, new Stored(stored, released))));
+            assertThat(ByteBuffer.wrap(bytes).equals(next(atFollower)))
+                    .as("%d bytes", size)
+                    .isTrue();
+        }
+
+        assertThat(released.await(30, TimeUnit.SECONDS)).isTrue();
+    }
+
+    @Test
+    void aFollowerWithAnotherSecretNeverReachesALeader() throws Exception {
+        connect(new ClusterSecret("wrong"), "127.0.0.1", 0, List.of(new ToLeader.Credit(1)));
+
+        assertThat(next(atFollower)).isEqualTo(CLOSED);
+        assertThat(accepted).isEmpty();
+        assertThat(atLeader).isEmpty();
+    }
+
+    @Test
+    void aStreamForAShardThatDoesNotExistIsClosed() throws Exception {
+        connect(SECRET, "127.0.0.1", 2, List.of());
+
+        assertThat(next(atFollower)).isEqualTo(CLOSED);
+        assertThat(accepted).isEmpty();
+    }
+
+    @Test
+    void eachEndHearsWhenTheOtherGoes() throws Exception {
+        connect(SECRET, "127.0.0.1", 0, List.of());
+        next(accepted);
+        leaderLoops.close();
+        assertThat(next(atFollower)).isEqualTo(CLOSED);
+
+        connect(SECRET, "127.0.0.1", 0, List.of());
+        assertThat(next(atFollower)).as("nobody listens").isEqualTo(CLOSED);
+    }
+
+    @Test
+    void aPortInUseIsNamed() {
+        ReplicationServer second = new ReplicationServer(leaderLoops, List.of(), SECRET);
+
+        assertThatThrownBy(() -> second.listen(new InetSocketAddress("127.0.0.1", port)))
+                .hasMessageContaining("127.0.0.1:" + port)
+                .hasMessageContaining("highwater.replication-port");
+    }
+
+    private void connect(ClusterSecret secret, String host, int shard, List<ToLeader> messages) {
+        ReplicationClient client = new ReplicationClient(followerLoops, followerLoop, 2, secret, Runnable::run);
+        followerLoop.execute(() -> {
+            Route route = new Route(1, 1, new Endpoint(host, port), shard, false);
+            messages.forEach(client.connect(route, receiver(atFollower, ReplicationStreamTest::content))::send);
+        });
+    }
+
+    private static Object content(ToFollower message) {
+        if (message instanceof ToFollower.Data data) {
+            ByteBuffer copy = ByteBuffer.allocate(data.batches().sizeBytes());
+            data.batches().buffers().forEach(copy::put);
+            data.batches().release();
+            return copy.flip();
+        }
+        return message;
+    }
+
+    private static <M> Link.Receiver<M> receiver(Queue<Object> heard, Function<M, Object> content) {
+        return new Link.Receiver<>() {
+            @Override
+            public void received(M message) {
+                heard.add(content.apply(message));
+            }
+
+            @Override
+            public void closed() {
+                heard.add(CLOSED);
+            }
+        };
+    }
+
+    private static <T> T next(BlockingQueue<T> queue) throws InterruptedException {
+        return Objects.requireNonNull(queue.poll(30, TimeUnit.SECONDS), "Nothing arrived");
+    }
+
+    private record Stored(ByteBuffer bytes, CountDownLatch released) implements Batches {
+        @Override
+        public List<ByteBuffer> buffers() {
+            return List.of(bytes.asReadOnlyBuffer());
+        }
+
+        @Override
+        public int sizeBytes() {
+            return bytes.remaining();
+        }
+
+        @Override
+        public long endOffset() {
+            return 3;
+        }
+
+        @Override
+        public void release() {
+            // Scribbling on it shows whether it was released before the socket had taken it.
+            bytes.put(bytes.limit() - 1, (byte) ~bytes.get(bytes.limit() - 1));
+            released.countDown();
+        }
+    }
+}
