@@ -23,6 +23,7 @@ record Launch(NodeProcess node, Process process, long logPosition) {
                 throw waiting.get(0).failure("did not answer within " + limit.toSeconds() + " s");
             }
         } catch (ClusterException e) {
+            launches.forEach(launch -> launch.process.destroyForcibly().onExit().join());
             launches.forEach(launch -> launch.node.kill());
             throw e;
         }

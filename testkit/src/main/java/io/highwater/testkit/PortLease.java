@@ -18,7 +18,7 @@ final class PortLease implements AutoCloseable {
     // A cluster's ports are five short runs spread over 1,220 numbers, so four clusters interleave in one span.
     private static final int SPAN = 1300;
     private static final int BLOCKS_PER_SPAN = 4;
-    private static final int BLOCKS = (FIRST_EPHEMERAL_PORT - 8080 - FIRST_OFFSET) / SPAN * BLOCKS_PER_SPAN;
+    static final int BLOCKS = (FIRST_EPHEMERAL_PORT - 8080 - FIRST_OFFSET) / SPAN * BLOCKS_PER_SPAN;
 
     private final Ports ports;
     private final ServerSocket socket;

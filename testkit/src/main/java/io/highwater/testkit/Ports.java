@@ -56,7 +56,7 @@ public record Ports(int offset) {
         return ports;
     }
 
-    boolean areFree(Node node) {
+    public boolean areFree(Node node) {
         return of(node).values().stream().allMatch(Ports::isFree);
     }
 

@@ -1,0 +1,145 @@
+package io.highwater.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Everything that needs no service. The system tests run the script against real ones. */
+class ClusterCommandTest {
+    @TempDir
+    private Path directory;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            launch                  | There is no command 'launch'
+            up --fast               | up has no option '--fast'
+            up --brokers            | --brokers needs a value
+            up --brokers three      | --brokers must be a whole number, not 'three'
+            up --brokers 0          | 1 to 19 brokers, not 0
+            up --brokers 2000000000 | 1 to 19 brokers, not 2000000000
+            up --controllers 2      | 1 or 3 controllers, not 2
+            up --set loud           | --set takes KEY=VALUE
+            up --set server.port=1  | server.port is set for each node
+            down --wpie             | down does not take '--wpie'
+            stop                    | stop takes one node
+            logs ../broker-1        | '../broker-1' is not a node
+            start broker-20         | there can be no broker-20
+            start broker-1          | There is no cluster in
+            """)
+    void badArgumentsAreNamedAndChangeNothing(String arguments, String message) {
+        assertThatThrownBy(() -> run(arguments))
+                .isInstanceOf(ClusterException.class)
+                .hasMessageContaining(message);
+        assertThat(directory).isEmptyDirectory();
+    }
+
+    @Test
+    void theShapeOfAnExistingClusterCannotShrink() {
+        existingCluster();
+        assertThatThrownBy(() -> run("up --brokers 2")).hasMessageContaining("has 3 brokers");
+        assertThatThrownBy(() -> run("up --controllers 3")).hasMessageContaining("made with --controllers 1");
+        assertThatThrownBy(() -> run("start controller-2")).hasMessageContaining("no controller-2");
+    }
+
+    @Test
+    void aProcessThatReusesANodesIdIsLeftAlone() throws Exception {
+        existingCluster();
+        Process other = new ProcessBuilder("cat").start();
+        try {
+            Files.writeString(
+                    Files.createDirectory(directory.resolve("broker-1")).resolve("pid"), other.pid() + "\n");
+
+            assertThatThrownBy(() -> run("pid broker-1")).hasMessageContaining("belongs to another program");
+            assertThat(run("kill broker-1")).contains("broker-1 is not running", "left alone");
+            assertThat(other.isAlive()).isTrue();
+        } finally {
+            other.destroyForcibly();
+        }
+    }
+
+    @Test
+    void aNodeThatEndedByItselfIsReportedAsSuch() throws Exception {
+        existingCluster();
+        Process ended = new ProcessBuilder("true").start();
+        ended.waitFor();
+        Files.writeString(Files.createDirectory(directory.resolve("admin")).resolve("pid"), ended.pid() + "\n");
+
+        assertThat(run("status")).containsPattern("admin +- +DOWN");
+        assertThat(run("stop admin")).contains("its process, " + ended.pid() + ", has ended");
+    }
+
+    @Test
+    void wipingDeletesOnlyTheClustersFiles() throws Exception {
+        existingCluster();
+        Files.createDirectories(directory.resolve("broker-2/data"));
+        Path notes = Files.writeString(directory.resolve("notes.txt"), "mine");
+
+        run("down --wipe");
+
+        assertThat(Io.list(directory)).containsExactly(notes);
+    }
+
+    @Test
+    void aDirectoryOfTheUsersIsNeverTakenForANode() throws Exception {
+        Path own = Files.createDirectory(directory.resolve("admin"));
+        try (PortLease lease = PortLease.take()) {
+            ClusterPlan plan = new ClusterPlan(1, Set.of(1), lease.ports(), Map.of());
+            assertThatThrownBy(() -> cluster().adopt(plan)).hasMessageContaining("belongs to no cluster");
+        }
+        run("down --wipe");
+        assertThat(own).exists();
+    }
+
+    @Test
+    void aNewerFormatIsRefusedUntouched() throws Exception {
+        Path plan = Files.writeString(directory.resolve("cluster.properties"), "format=2\n");
+
+        assertThatThrownBy(() -> run("down --wipe")).hasMessageContaining("has format 2");
+        assertThat(plan).hasContent("format=2");
+    }
+
+    @Test
+    void settingsAreKeptUntilTheyAreReplacedOrEmptied() {
+        Path file = directory.resolve("cluster.properties");
+        UpRequest.parse(
+                        List.of("--brokers", "2", "--set", "a=x=é \\", "--set", "b=1", "--set", "c=1"),
+                        Optional.of(new Ports(700)))
+                .newPlan()
+                .store(file);
+
+        ClusterPlan later = UpRequest.parse(List.of("--set", "b=2", "--set", "c="), Optional.empty())
+                .appliedTo(ClusterPlan.load(file));
+
+        assertThat(later).isEqualTo(new ClusterPlan(1, Set.of(1, 2), new Ports(700), Map.of("a", "x=é \\", "b", "2")));
+    }
+
+    private void existingCluster() {
+        try (PortLease lease = PortLease.take()) {
+            cluster().adopt(new ClusterPlan(1, Set.of(1, 2, 3), lease.ports(), Map.of()));
+        }
+    }
+
+    private LocalCluster cluster() {
+        return new LocalCluster(new Installation(directory), directory, List.of());
+    }
+
+    private String run(String arguments) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        new ClusterCommand(new Installation(directory), directory, new PrintStream(out, true, StandardCharsets.UTF_8))
+                .run(List.of(arguments.split(" ")));
+        return out.toString(StandardCharsets.UTF_8);
+    }
+}
