@@ -12,7 +12,8 @@
   <description>Tests of the whole product</description>
 
   <properties>
-    <excluded.tags>clients</excluded.tags>
+    <excluded.clients>clients</excluded.clients>
+    <excluded.compose>compose</excluded.compose>
   </properties>
 
   <dependencies>
@@ -110,7 +111,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <excludedGroups>${excluded.tags}</excludedGroups>
+          <excludedGroups>${excluded.clients},${excluded.compose}</excludedGroups>
           <argLine>-Xmx1g -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
@@ -125,7 +126,14 @@
     <profile>
       <id>clients</id>
       <properties>
-        <excluded.tags/>
+        <excluded.clients>nothing</excluded.clients>
+      </properties>
+    </profile>
+    <!-- Adds the tests of docker-compose.yml. They need Linux and docker-compose on the PATH, but no Docker engine. -->
+    <profile>
+      <id>compose</id>
+      <properties>
+        <excluded.compose>nothing</excluded.compose>
       </properties>
     </profile>
   </profiles>
