@@ -1,0 +1,13 @@
+package io.highwater.broker.fetch;
+
+import io.highwater.storage.Batches;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition's part of a fetch reply.
+ *
+ * @param batches to be released by whoever receives this; null if there are none
+ * @param offsets how far the batches take the consumer
+ */
+public record Fetched(
+        FetchKey key, PartitionStatus status, @Nullable Batches batches, long offsets) {}

@@ -1,0 +1,10 @@
+package io.highwater.broker.fetch;
+
+/**
+ * Where a consumer stands in a partition.
+ *
+ * @param leaderEpoch the epoch that it takes to be current, or -1
+ * @param lastFetchedEpoch the epoch of the last batch that it read, or -1
+ * @param maxBytes the most that it wants from this partition in one reply
+ */
+public record Position(long offset, int leaderEpoch, int lastFetchedEpoch, int maxBytes) {}

@@ -1,0 +1,135 @@
+package io.highwater.broker.produce;
+
+import io.highwater.broker.route.Router;
+import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.PartitionId;
+import io.highwater.metadata.Refusal;
+import io.highwater.metadata.Topic;
+import io.highwater.storage.BatchRules;
+import io.highwater.storage.BatchValidator;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One connection's produce requests. They reach the logs in the order in which they came, even when an earlier one has
+ * to wait for its topic or is validated on another thread. None waits for an earlier one's commit.
+ */
+public final class ProducePipeline {
+    private static final Logger LOG = LoggerFactory.getLogger(ProducePipeline.class);
+
+    static final long TOPIC_WAIT_MILLIS = 250;
+    private static final long TOPIC_POLL_MILLIS = 5;
+    private static final long IMPATIENT_MILLIS = 10_000;
+
+    private final Router router;
+    private final TopicRules rules;
+    private final Executor validators;
+    private final LongSupplier wallClockMillis;
+    private final Queue<Stage> stages = new ArrayDeque<>();
+
+    /** Set after a wait in vain, so that writes to a deleted topic do not hold up the connection's other topics. */
+    private boolean impatient;
+
+    /** @param validators runs the validations that would keep an event loop busy for too long */
+    public ProducePipeline(Router router, TopicRules rules, Executor validators, LongSupplier wallClockMillis) {
+        this.router = router;
+        this.rules = rules;
+        this.validators = validators;
+        this.wallClockMillis = wallClockMillis;
+    }
+
+    public void submit(Production production) {
+        Stage stage = new Stage(production, new Delivery(router, production));
+        stages.add(stage);
+        awaitTopics(stage, TOPIC_WAIT_MILLIS);
+    }
+
+    /** A producer can hear of a new topic from another broker just before this one does. A short wait saves a retry. */
+    private void awaitTopics(Stage stage, long leftMillis) {
+        ClusterImage image = router.image();
+        if (impatient || knowsTopics(image, stage.production)) {
+            validate(stage, image);
+        } else if (leftMillis > 0) {
+            router.after(TOPIC_POLL_MILLIS, () -> awaitTopics(stage, leftMillis - TOPIC_POLL_MILLIS));
+        } else {
+            impatient = true;
+            router.after(IMPATIENT_MILLIS, () -> impatient = false);
+            validate(stage, image);
+        }
+    }
+
+    private static boolean knowsTopics(ClusterImage image, Production production) {
+        for (Write write : production.writes()) {
+            if (write.topic().in(image) == null) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void validate(Stage stage, ClusterImage image) {
+        List<Check> checks = new ArrayList<>();
+        boolean expensive = false;
+        for (Write write : stage.production.writes()) {
+            Topic topic = write.topic().in(image);
+            if (topic == null || topic.partition(write.partition()) == null) {
+                write.refuse(new Refusal(write.topic().missingFrom(image), "This topic or partition does not exist."));
+            } else if (write.refusal() == null) {
+                checks.add(new Check(write, new PartitionId(topic.id(), write.partition()), rules.of(image, topic)));
+                expensive |= BatchValidator.isExpensive(write.bytes());
+            }
+        }
+        if (expensive) {
+            validators.execute(() -> {
+                run(checks, stage.delivery);
+                router.post(() -> advance(stage));
+            });
+        } else {
+            run(checks, stage.delivery);
+            advance(stage);
+        }
+    }
+
+    private void run(List<Check> checks, Delivery delivery) {
+        long nowMillis = wallClockMillis.getAsLong();
+        for (Check check : checks) {
+            Write write = check.write();
+            try {
+                delivery.add(
+                        write, check.partition(), BatchValidator.validate(write.bytes(), check.rules(), nowMillis));
+            } catch (Refusal refusal) {
+                write.refuse(refusal);
+            } catch (RuntimeException e) {
+                LOG.error("Validating a batch for {} failed unexpectedly", check.partition(), e);
+                write.refuse(new Refusal(ErrorCode.CORRUPT_MESSAGE, "The batch could not be read."));
+            }
+        }
+    }
+
+    private void advance(Stage validated) {
+        validated.ready = true;
+        for (Stage first = stages.peek(); first != null && first.ready; first = stages.peek()) {
+            stages.remove().delivery.send();
+        }
+    }
+
+    private record Check(Write write, PartitionId partition, BatchRules rules) {}
+
+    private static final class Stage {
+        final Production production;
+        final Delivery delivery;
+        boolean ready;
+
+        Stage(Production production, Delivery delivery) {
+            this.production = production;
+            this.delivery = delivery;
+        }
+    }
+}

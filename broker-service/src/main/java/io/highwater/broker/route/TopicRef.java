@@ -1,0 +1,41 @@
+package io.highwater.broker.route;
+
+import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Topic;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A topic as a client names it: by id in newer versions of a request, by name in older ones. */
+public sealed interface TopicRef {
+
+    @Nullable
+    Topic in(ClusterImage image);
+
+    /** The error for a partition of this topic that the image does not have. */
+    ErrorCode missingFrom(ClusterImage image);
+
+    record ByName(String name) implements TopicRef {
+        @Override
+        public @Nullable Topic in(ClusterImage image) {
+            return image.topic(name);
+        }
+
+        @Override
+        public ErrorCode missingFrom(ClusterImage image) {
+            return ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
+        }
+    }
+
+    record ById(UUID id) implements TopicRef {
+        @Override
+        public @Nullable Topic in(ClusterImage image) {
+            return image.topic(id);
+        }
+
+        @Override
+        public ErrorCode missingFrom(ClusterImage image) {
+            return in(image) == null ? ErrorCode.UNKNOWN_TOPIC_ID : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
+        }
+    }
+}

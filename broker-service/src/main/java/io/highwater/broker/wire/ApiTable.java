@@ -1,0 +1,74 @@
+package io.highwater.broker.wire;
+
+import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.wire.transport.BadRequest;
+import io.highwater.broker.wire.transport.Exchange;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.kafka.common.message.ApiVersionsResponseData.ApiVersion;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.ApiMessage;
+
+/** Every API that is served, with its versions. ApiVersions advertises this table and nothing else. */
+final class ApiTable {
+    private final Map<Short, Api> apis = new TreeMap<>();
+    private final KafkaMeters meters;
+    private final ApiVersionsHandler apiVersions;
+
+    ApiTable(LocalBroker broker, KafkaSettings settings, MeterRegistry registry) {
+        meters = new KafkaMeters(registry);
+        apiVersions = new ApiVersionsHandler(broker, this::advertised);
+        TopicCreator creator = new TopicCreator(broker);
+
+        serve(ApiKeys.PRODUCE, 3, 13, new ProduceHandler(meters));
+        serve(ApiKeys.FETCH, 4, 18, new FetchHandler(settings, meters));
+        serve(ApiKeys.LIST_OFFSETS, 1, 11, new ListOffsetsHandler());
+        serve(ApiKeys.METADATA, 0, 13, new MetadataHandler(broker, creator, settings));
+        serve(ApiKeys.FIND_COORDINATOR, 0, 6, new FindCoordinatorHandler());
+        serve(ApiKeys.API_VERSIONS, 0, 5, apiVersions);
+        serve(ApiKeys.CREATE_TOPICS, 2, 7, new CreateTopicsHandler(broker));
+        serve(ApiKeys.DELETE_TOPICS, 1, 6, new DeleteTopicsHandler(broker));
+        serve(ApiKeys.INIT_PRODUCER_ID, 0, 5, new InitProducerIdHandler(broker));
+        serve(ApiKeys.OFFSET_FOR_LEADER_EPOCH, 2, 4, new OffsetForLeaderEpochHandler());
+        serve(ApiKeys.DESCRIBE_CONFIGS, 1, 4, new DescribeConfigsHandler(broker, settings));
+        serve(ApiKeys.DESCRIBE_CLUSTER, 0, 2, new DescribeClusterHandler(broker));
+        serve(ApiKeys.DESCRIBE_TOPIC_PARTITIONS, 0, 0, new DescribeTopicPartitionsHandler(broker));
+    }
+
+    @SuppressWarnings("unchecked") // A request is decoded by its key, into the type that the key's handler takes.
+    private void serve(ApiKeys key, int minVersion, int maxVersion, Handler<?> handler) {
+        apis.put(key.id, new Api(key, minVersion, maxVersion, (Handler<ApiMessage>) handler, meters.latencyOf(key)));
+    }
+
+    void dispatch(Exchange exchange, Client client) {
+        Api api = apis.get(exchange.apiKey());
+        if (api == null) {
+            String name = ApiKeys.hasId(exchange.apiKey()) ? ApiKeys.forId(exchange.apiKey()).name : "unknown";
+            throw new BadRequest("it used API key " + exchange.apiKey() + " (" + name + "), which is not served");
+        }
+        exchange.timeWith(api.latency());
+        if (exchange.version() >= api.minVersion() && exchange.version() <= api.maxVersion()) {
+            api.handler().handle(exchange.decode(), exchange, client);
+        } else if (api.key() == ApiKeys.API_VERSIONS) {
+            apiVersions.refuseVersion(exchange);
+        } else {
+            throw new BadRequest("it used version " + exchange.version() + " of " + api.key().name
+                    + ", which is served in versions " + api.minVersion() + " to " + api.maxVersion());
+        }
+    }
+
+    private List<ApiVersion> advertised() {
+        return apis.values().stream()
+                .map(api -> new ApiVersion()
+                        .setApiKey(api.key().id)
+                        // librdkafka turns compression off unless Produce is offered from version 0.
+                        .setMinVersion((short) (api.key() == ApiKeys.PRODUCE ? 0 : api.minVersion()))
+                        .setMaxVersion((short) api.maxVersion()))
+                .toList();
+    }
+
+    private record Api(ApiKeys key, int minVersion, int maxVersion, Handler<ApiMessage> handler, Timer latency) {}
+}

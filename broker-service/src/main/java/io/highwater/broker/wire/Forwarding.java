@@ -1,0 +1,54 @@
+package io.highwater.broker.wire;
+
+import io.highwater.broker.loop.LocalBroker;
+import io.highwater.metadata.command.Command;
+import io.highwater.metadata.command.Reply;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Sends one admin request's commands to the controller, a few at a time, within the request's timeout. */
+final class Forwarding {
+    private static final int LANES = 16;
+    private static final int DEFAULT_TIMEOUT_MILLIS = 30_000;
+
+    private final LocalBroker broker;
+    private final Executor loop;
+    private final long deadlineNanos;
+    private final List<CompletableFuture<?>> sent = new ArrayList<>();
+
+    /** @param timeoutMillis some clients send 0 or less, to mean that they have no wish */
+    Forwarding(LocalBroker broker, Executor loop, int timeoutMillis) {
+        this.loop = loop;
+        this.broker = broker;
+        this.deadlineNanos = System.nanoTime()
+                + TimeUnit.MILLISECONDS.toNanos(timeoutMillis > 0 ? timeoutMillis : DEFAULT_TIMEOUT_MILLIS);
+    }
+
+    /** Completes once this broker's image shows the effect, so that the client's next request sees it too. */
+    <R extends Reply> CompletableFuture<R> send(Command<R> command) {
+        CompletableFuture<?> turn =
+                sent.size() < LANES ? CompletableFuture.completedFuture(null) : sent.get(sent.size() - LANES);
+        // Async, because a long line of commands that fail at once would otherwise nest on one stack.
+        CompletableFuture<R> done = turn.handleAsync((result, failure) -> command, loop)
+                .thenCompose(this::sendNow)
+                .orTimeout(leftNanos(), TimeUnit.NANOSECONDS);
+        sent.add(done);
+        return done;
+    }
+
+    private <R extends Reply> CompletableFuture<R> sendNow(Command<R> command) {
+        if (leftNanos() <= 0) {
+            return CompletableFuture.failedFuture(new TimeoutException());
+        }
+        return broker.command(command)
+                .thenCompose(reply -> broker.imageAt(reply.imageVersion()).thenApply(image -> reply));
+    }
+
+    private long leftNanos() {
+        return deadlineNanos - System.nanoTime();
+    }
+}

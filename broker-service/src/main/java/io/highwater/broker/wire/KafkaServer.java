@@ -1,0 +1,76 @@
+package io.highwater.broker.wire;
+
+import io.highwater.broker.fetch.Fetcher;
+import io.highwater.broker.fetch.OffsetLookups;
+import io.highwater.broker.fetch.SessionSlots;
+import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.loop.Loop;
+import io.highwater.broker.loop.Loops;
+import io.highwater.broker.produce.ProducePipeline;
+import io.highwater.broker.produce.TopicRules;
+import io.highwater.broker.route.LoopRouter;
+import io.highwater.broker.route.Router;
+import io.highwater.broker.wire.transport.Transport;
+import io.highwater.kit.DaemonThreads;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Serves Kafka clients on any number of listeners, which share one set of limits. */
+public final class KafkaServer implements AutoCloseable {
+    private final Transport transport;
+    private final ApiTable apis;
+    private final SessionSlots sessionSlots;
+    private final List<Router> routers = new ArrayList<>();
+    private final List<TopicRules> rules = new ArrayList<>();
+    private final ExecutorService validators =
+            Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), new DaemonThreads("validator"));
+
+    public KafkaServer(Loops loops, LocalBroker broker, KafkaSettings settings, MeterRegistry meters) {
+        transport = new Transport(loops, settings.limits(), meters);
+        apis = new ApiTable(broker, settings, meters);
+        sessionSlots = new SessionSlots(
+                settings.fetchSessionPartitions(), ThreadLocalRandom.current().nextInt());
+        for (Loop loop : loops.all()) {
+            routers.add(new LoopRouter(loops, loop, broker));
+            rules.add(new TopicRules(settings.maxUnpackedBatchSize().toBytes()));
+        }
+    }
+
+    /**
+     * Opens a listener, and gives the address that it is bound to. Its clients are told of the other brokers' listeners
+     * of the same name.
+     */
+    public InetSocketAddress listen(String listenerName, InetSocketAddress address) {
+        try {
+            return transport.listen(address, (loop, room) -> {
+                Router router = routers.get(loop.index());
+                return new Client(
+                        apis,
+                        new Listener(listenerName),
+                        new ProducePipeline(router, rules.get(loop.index()), validators, System::currentTimeMillis),
+                        new Fetcher(router, sessionSlots, room),
+                        new OffsetLookups(router));
+            });
+        } catch (IOException e) {
+            throw new UncheckedIOException(
+                    "Cannot listen for Kafka clients on " + address.getHostString() + ":" + address.getPort() + " ("
+                            + e.getMessage() + "). Free port " + address.getPort() + ", or set highwater.listeners."
+                            + listenerName + ".port to another.",
+                    e);
+        }
+    }
+
+    /** Sends the replies that are ready and closes every connection. Called while the loops still run, and not on one. */
+    @Override
+    public void close() {
+        transport.close();
+        validators.shutdown();
+    }
+}

@@ -1,0 +1,66 @@
+package io.highwater.broker.wire;
+
+import io.highwater.broker.wire.transport.ConnectionLimits;
+import java.time.Duration;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The Kafka listener's settings.
+ *
+ * @param autoCreateTopics whether a topic is created on first use, for clients that allow it
+ * @param maxUnpackedBatchSize the most that a compressed batch may unpack to
+ * @param requestMemory shared by the requests of all connections
+ * @param replyMemory shared by the unsent replies of all connections
+ * @param connectionMemory the most that one connection holds of either, and so the size of a fetch reply
+ * @param requestDeadline how long a request may take from its first byte to its last
+ * @param fetchSessionPartitions how many partitions all fetch sessions may hold together
+ */
+@ConfigurationProperties("highwater.kafka")
+public record KafkaSettings(
+        @DefaultValue("true") boolean autoCreateTopics,
+        @DefaultValue("100MB") DataSize maxRequestSize,
+        @DefaultValue("256MB") DataSize maxUnpackedBatchSize,
+        @DefaultValue("64MB") DataSize requestMemory,
+        @DefaultValue("64MB") DataSize replyMemory,
+        @DefaultValue("16MB") DataSize connectionMemory,
+        @DefaultValue("20000") int maxConnections,
+        @DefaultValue("10m") Duration idleTimeout,
+        @DefaultValue("60s") Duration requestDeadline,
+        @DefaultValue("100000") int fetchSessionPartitions) {
+
+    public KafkaSettings {
+        requireSize("max-request-size", maxRequestSize, DataSize.ofKilobytes(1), DataSize.ofGigabytes(1));
+        requireSize("max-unpacked-batch-size", maxUnpackedBatchSize, DataSize.ofKilobytes(1), DataSize.ofGigabytes(2));
+        requireSize("request-memory", requestMemory, DataSize.ofMegabytes(1), DataSize.ofTerabytes(1));
+        requireSize("reply-memory", replyMemory, DataSize.ofMegabytes(1), DataSize.ofTerabytes(1));
+        requireSize("connection-memory", connectionMemory, DataSize.ofKilobytes(64), DataSize.ofGigabytes(1));
+        require(maxConnections >= 1, "max-connections", "at least 1", maxConnections);
+        require(idleTimeout.toSeconds() >= 1, "idle-timeout", "at least 1s", idleTimeout);
+        require(requestDeadline.toSeconds() >= 1, "request-deadline", "at least 1s", requestDeadline);
+        require(fetchSessionPartitions >= 0, "fetch-session-partitions", "at least 0", fetchSessionPartitions);
+    }
+
+    private static void requireSize(String name, DataSize size, DataSize min, DataSize max) {
+        require(size.compareTo(min) >= 0 && size.compareTo(max) <= 0, name, "from " + min + " to " + max, size);
+    }
+
+    private static void require(boolean valid, String name, String expected, Object value) {
+        if (!valid) {
+            throw new IllegalArgumentException(
+                    "highwater.kafka." + name + " must be " + expected + ", but is " + value + ".");
+        }
+    }
+
+    ConnectionLimits limits() {
+        return new ConnectionLimits(
+                (int) maxRequestSize.toBytes(),
+                requestMemory.toBytes(),
+                replyMemory.toBytes(),
+                (int) connectionMemory.toBytes(),
+                maxConnections,
+                idleTimeout,
+                requestDeadline);
+    }
+}

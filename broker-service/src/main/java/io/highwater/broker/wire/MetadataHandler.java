@@ -1,0 +1,189 @@
+package io.highwater.broker.wire;
+
+import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.wire.transport.Exchange;
+import io.highwater.kit.ClientIds;
+import io.highwater.metadata.Broker;
+import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Partition;
+import io.highwater.metadata.Refusal;
+import io.highwater.metadata.Topic;
+import io.highwater.metadata.settings.TopicNames;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.message.MetadataRequestData;
+import org.apache.kafka.common.message.MetadataRequestData.MetadataRequestTopic;
+import org.apache.kafka.common.message.MetadataResponseData;
+import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseBroker;
+import org.apache.kafka.common.message.MetadataResponseData.MetadataResponsePartition;
+import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseTopic;
+import org.apache.kafka.common.protocol.Errors;
+
+/** Describes the live brokers and some or all topics, and creates missing topics for clients that allow it. */
+final class MetadataHandler implements Handler<MetadataRequestData> {
+    private static final short FIRST_WITH_LISTENER_ERROR = 6;
+    private static final short LAST_WITH_CLUSTER_OPERATIONS = 10;
+    private static final short FIRST_WITH_TOPIC_IDS = 12;
+
+    private final LocalBroker broker;
+    private final TopicCreator creator;
+    private final boolean autoCreate;
+
+    MetadataHandler(LocalBroker broker, TopicCreator creator, KafkaSettings settings) {
+        this.broker = broker;
+        this.creator = creator;
+        this.autoCreate = settings.autoCreateTopics();
+    }
+
+    @Override
+    public void handle(MetadataRequestData request, Exchange exchange, Client client) {
+        View view = new View(request, exchange.version(), client.listener());
+        List<MetadataRequestTopic> asked = request.topics();
+        if (asked == null || (asked.isEmpty() && exchange.version() == 0)) {
+            exchange.reply(view.ofAll(broker.image()));
+        } else if (asked.stream().noneMatch(MetadataHandler::byId)) {
+            boolean create = autoCreate
+                    && request.allowAutoTopicCreation()
+                    && !exchange.clientId().startsWith(ClientIds.ADMIN_API);
+            describeByName(asked, create, view, exchange);
+        } else if (exchange.version() >= FIRST_WITH_TOPIC_IDS) {
+            exchange.reply(view.ofIds(broker.image(), asked));
+        } else {
+            exchange.reply(refusalOfIds(asked));
+        }
+    }
+
+    private static boolean byId(MetadataRequestTopic topic) {
+        return topic.name() == null || !topic.topicId().equals(Uuid.ZERO_UUID);
+    }
+
+    private static MetadataResponseData refusalOfIds(List<MetadataRequestTopic> asked) {
+        MetadataResponseData response = new MetadataResponseData();
+        asked.forEach(topic -> response.topics()
+                .add(new MetadataResponseTopic()
+                        .setName(Objects.requireNonNullElse(topic.name(), ""))
+                        .setTopicId(topic.topicId())
+                        .setErrorCode(Errors.INVALID_REQUEST.code())));
+        return response;
+    }
+
+    private void describeByName(List<MetadataRequestTopic> asked, boolean create, View view, Exchange exchange) {
+        ClusterImage image = broker.image();
+        Map<String, CompletableFuture<ErrorCode>> errorsIfMissing = new LinkedHashMap<>();
+        for (MetadataRequestTopic topic : asked) {
+            errorsIfMissing.computeIfAbsent(
+                    topic.name(), name -> errorIfMissing(name, create && image.topic(name) == null));
+        }
+        exchange.replyWhen(CompletableFuture.allOf(errorsIfMissing.values().toArray(CompletableFuture[]::new))
+                .thenApply(settled -> view.ofNames(broker.image(), errorsIfMissing)));
+    }
+
+    private CompletableFuture<ErrorCode> errorIfMissing(String name, boolean create) {
+        try {
+            TopicNames.check(name);
+        } catch (Refusal illegal) {
+            return CompletableFuture.completedFuture(illegal.code());
+        }
+        return create ? creator.create(name) : CompletableFuture.completedFuture(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+    }
+
+    /** Renders an image for one request. */
+    private final class View {
+        private final MetadataRequestData request;
+        private final short version;
+        private final Listener listener;
+
+        View(MetadataRequestData request, short version, Listener listener) {
+            this.request = request;
+            this.version = version;
+            this.listener = listener;
+        }
+
+        MetadataResponseData ofAll(ClusterImage image) {
+            return response(image, image.topics().stream().map(topic -> topic(image, topic)));
+        }
+
+        MetadataResponseData ofNames(ClusterImage image, Map<String, CompletableFuture<ErrorCode>> errorsIfMissing) {
+            return response(image, errorsIfMissing.entrySet().stream().map(asked -> {
+                Topic topic = image.topic(asked.getKey());
+                return topic != null
+                        ? topic(image, topic)
+                        : new MetadataResponseTopic()
+                                .setName(asked.getKey())
+                                .setErrorCode(KafkaTerms.code(asked.getValue().join()));
+            }));
+        }
+
+        MetadataResponseData ofIds(ClusterImage image, List<MetadataRequestTopic> asked) {
+            Stream<Uuid> ids = asked.stream()
+                    .filter(MetadataHandler::byId)
+                    .map(MetadataRequestTopic::topicId)
+                    .distinct();
+            return response(image, ids.map(id -> {
+                Topic topic = image.topic(KafkaTerms.id(id));
+                return topic != null
+                        ? topic(image, topic)
+                        : new MetadataResponseTopic()
+                                .setName(null)
+                                .setTopicId(id)
+                                .setErrorCode(Errors.UNKNOWN_TOPIC_ID.code());
+            }));
+        }
+
+        private MetadataResponseData response(ClusterImage image, Stream<MetadataResponseTopic> topics) {
+            MetadataResponseData response = new MetadataResponseData()
+                    .setClusterId(KafkaTerms.clusterId(image))
+                    .setControllerId(listener.adminBroker(image, broker.id()));
+            if (request.includeClusterAuthorizedOperations() && version <= LAST_WITH_CLUSTER_OPERATIONS) {
+                response.setClusterAuthorizedOperations(KafkaTerms.CLUSTER_OPERATIONS);
+            }
+            for (Listener.Node node : listener.nodes(image, false)) {
+                response.brokers()
+                        .add(new MetadataResponseBroker()
+                                .setNodeId(node.broker().id())
+                                .setHost(node.endpoint().host())
+                                .setPort(node.endpoint().port())
+                                .setRack(node.broker().rack()));
+            }
+            topics.forEach(response.topics()::add);
+            return response;
+        }
+
+        private MetadataResponseTopic topic(ClusterImage image, Topic topic) {
+            return new MetadataResponseTopic()
+                    .setName(topic.name())
+                    .setTopicId(KafkaTerms.id(topic.id()))
+                    .setTopicAuthorizedOperations(
+                            request.includeTopicAuthorizedOperations()
+                                    ? KafkaTerms.TOPIC_OPERATIONS
+                                    : KafkaTerms.OPERATIONS_NOT_ASKED)
+                    .setPartitions(topic.partitions().stream()
+                            .map(partition -> partition(image, partition))
+                            .toList());
+        }
+
+        private MetadataResponsePartition partition(ClusterImage image, Partition partition) {
+            MetadataResponsePartition described = new MetadataResponsePartition()
+                    .setPartitionIndex(partition.index())
+                    .setLeaderId(partition.leader())
+                    .setLeaderEpoch(partition.leaderEpoch())
+                    .setReplicaNodes(partition.replicas())
+                    .setIsrNodes(partition.isr())
+                    .setOfflineReplicas(listener.unreachable(image, partition.replicas()));
+            if (!listener.reaches(image, partition.leader())) {
+                Broker leader = image.broker(partition.leader());
+                boolean onlyElsewhere = leader != null && leader.live() && version >= FIRST_WITH_LISTENER_ERROR;
+                described
+                        .setLeaderId(Partition.NO_LEADER)
+                        .setErrorCode((onlyElsewhere ? Errors.LISTENER_NOT_FOUND : Errors.LEADER_NOT_AVAILABLE).code());
+            }
+            return described;
+        }
+    }
+}

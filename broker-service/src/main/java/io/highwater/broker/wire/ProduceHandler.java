@@ -1,0 +1,144 @@
+package io.highwater.broker.wire;
+
+import io.highwater.broker.produce.Production;
+import io.highwater.broker.produce.Write;
+import io.highwater.broker.replication.Acks;
+import io.highwater.broker.route.LeaderHint;
+import io.highwater.broker.route.TopicRef;
+import io.highwater.broker.wire.transport.Exchange;
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Refusal;
+import io.highwater.storage.Appended;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import org.apache.kafka.common.message.ProduceRequestData;
+import org.apache.kafka.common.message.ProduceRequestData.PartitionProduceData;
+import org.apache.kafka.common.message.ProduceRequestData.TopicProduceData;
+import org.apache.kafka.common.message.ProduceResponseData;
+import org.apache.kafka.common.message.ProduceResponseData.PartitionProduceResponse;
+import org.apache.kafka.common.message.ProduceResponseData.TopicProduceResponse;
+import org.apache.kafka.common.record.internal.CompressionType;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+
+/** Turns a Produce request into writes, and their outcomes into a reply. */
+final class ProduceHandler implements Handler<ProduceRequestData> {
+    private static final short FIRST_WITH_ZSTD = 7;
+    private static final short FIRST_WITH_HINTS = 10;
+    private static final short FIRST_WITH_TOPIC_IDS = 13;
+
+    /** Where the byte with the codec's three bits lies in a batch. */
+    private static final int CODEC_BYTE = 22;
+
+    private final KafkaMeters meters;
+
+    ProduceHandler(KafkaMeters meters) {
+        this.meters = meters;
+    }
+
+    @Override
+    public void handle(ProduceRequestData request, Exchange exchange, Client client) {
+        List<Write> writes = new ArrayList<>();
+        for (TopicProduceData topic : request.topicData()) {
+            TopicRef ref = KafkaTerms.topic(exchange.version() >= FIRST_WITH_TOPIC_IDS, topic.topicId(), topic.name());
+            for (PartitionProduceData partition : topic.partitionData()) {
+                writes.add(write(ref, partition, request.acks(), exchange.version()));
+            }
+        }
+        Acks acks = request.acks() == 0 ? Acks.NONE : request.acks() == 1 ? Acks.LEADER : Acks.ALL;
+        client.produce().submit(new Production(writes, acks, request.timeoutMs(), exchange.keepBytes(), () -> {
+            count(writes);
+            if (acks == Acks.NONE) {
+                endSilently(writes, exchange);
+            } else {
+                exchange.reply(response(request, writes, exchange.version(), client.listener()));
+            }
+        }));
+    }
+
+    private static Write write(TopicRef topic, PartitionProduceData partition, short acks, short version) {
+        ByteBuffer bytes =
+                partition.records() instanceof MemoryRecords records ? records.buffer() : ByteBuffer.allocate(0);
+        Write write = new Write(topic, partition.index(), bytes);
+        if (acks < -1 || acks > 1) {
+            write.refuse(new Refusal(ErrorCode.INVALID_REQUIRED_ACKS, "acks must be 0, 1 or -1, not " + acks + "."));
+        } else if (version < FIRST_WITH_ZSTD
+                && bytes.remaining() > CODEC_BYTE
+                && (bytes.get(bytes.position() + CODEC_BYTE) & 7) == CompressionType.ZSTD.id) {
+            write.refuse(new Refusal(ErrorCode.UNSUPPORTED_COMPRESSION_TYPE, "zstd needs Produce version 7."));
+        }
+        return write;
+    }
+
+    private void count(List<Write> writes) {
+        long bytes = 0;
+        long records = 0;
+        for (Write write : writes) {
+            Appended appended = write.appended();
+            if (appended != null) {
+                bytes += write.sizeBytes();
+                records += appended.endOffset() - appended.baseOffset();
+            }
+        }
+        meters.produced(bytes, records);
+    }
+
+    /** With no reply to carry an error, a closed connection is what makes the producer look for the leader again. */
+    private static void endSilently(List<Write> writes, Exchange exchange) {
+        for (Write write : writes) {
+            Refusal refusal = write.refusal();
+            if (refusal != null) {
+                exchange.close("a write with acks=0 was refused with " + refusal.code() + ": " + refusal.getMessage());
+                return;
+            }
+        }
+        exchange.end();
+    }
+
+    private static ProduceResponseData response(
+            ProduceRequestData request, List<Write> writes, short version, Listener listener) {
+        ProduceResponseData response = new ProduceResponseData();
+        List<LeaderHint> hints = new ArrayList<>();
+        Iterator<Write> outcomes = writes.iterator();
+        for (TopicProduceData topic : request.topicData()) {
+            TopicProduceResponse answers =
+                    new TopicProduceResponse().setName(topic.name()).setTopicId(topic.topicId());
+            for (int left = topic.partitionData().size(); left > 0; left--) {
+                Write write = outcomes.next();
+                PartitionProduceResponse answer = answer(write);
+                LeaderHint hint = write.hint();
+                if (hint != null && version >= FIRST_WITH_HINTS) {
+                    answer.currentLeader().setLeaderId(hint.leader().id()).setLeaderEpoch(hint.leaderEpoch());
+                    hints.add(hint);
+                }
+                answers.partitionResponses().add(answer);
+            }
+            response.responses().add(answers);
+        }
+        for (Listener.Node node : listener.leaders(hints)) {
+            response.nodeEndpoints()
+                    .add(new ProduceResponseData.NodeEndpoint()
+                            .setNodeId(node.broker().id())
+                            .setHost(node.endpoint().host())
+                            .setPort(node.endpoint().port())
+                            .setRack(node.broker().rack()));
+        }
+        return response;
+    }
+
+    private static PartitionProduceResponse answer(Write write) {
+        PartitionProduceResponse answer = new PartitionProduceResponse().setIndex(write.partition());
+        Appended appended = write.appended();
+        if (appended != null) {
+            return answer.setBaseOffset(appended.baseOffset())
+                    .setLogAppendTimeMs(appended.logAppendTime())
+                    .setLogStartOffset(write.logStartOffset());
+        }
+        Refusal refusal = Objects.requireNonNull(write.refusal());
+        return answer.setBaseOffset(-1)
+                .setErrorCode(KafkaTerms.code(refusal.code()))
+                .setErrorMessage(KafkaTerms.message(refusal));
+    }
+}

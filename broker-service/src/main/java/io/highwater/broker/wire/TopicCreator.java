@@ -1,0 +1,59 @@
+package io.highwater.broker.wire;
+
+import io.highwater.broker.loop.LocalBroker;
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Refusal;
+import io.highwater.metadata.command.Command;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** Creates topics on first use. Clients that ask for the same topic at the same time share one command. */
+final class TopicCreator {
+    /** Short, because the client's later requests wait behind this one. It asks again anyway. */
+    private static final long WAIT_MILLIS = 1000;
+
+    private static final int MAX_PENDING = 100;
+
+    private final LocalBroker broker;
+    private final Map<String, CompletableFuture<ErrorCode>> pending = new ConcurrentHashMap<>();
+
+    TopicCreator(LocalBroker broker) {
+        this.broker = broker;
+    }
+
+    /** Completes when the client is to be answered, with the error to give it if the image still lacks the topic. */
+    CompletableFuture<ErrorCode> create(String name) {
+        if (pending.size() >= MAX_PENDING && !pending.containsKey(name)) {
+            return CompletableFuture.completedFuture(ErrorCode.LEADER_NOT_AVAILABLE);
+        }
+        CompletableFuture<ErrorCode> mine = new CompletableFuture<>();
+        CompletableFuture<ErrorCode> shared = pending.putIfAbsent(name, mine);
+        if (shared == null) {
+            shared = mine;
+            broker.command(new Command.CreateTopic(UUID.randomUUID(), name, null, null, null, Map.of(), false))
+                    .thenCompose(created -> broker.imageAt(created.imageVersion()))
+                    .thenApply(image -> ErrorCode.LEADER_NOT_AVAILABLE)
+                    .exceptionally(failure -> errorFor(KafkaTerms.refusal(failure)))
+                    .whenComplete((error, fault) -> {
+                        pending.remove(name);
+                        if (fault == null) {
+                            mine.complete(error);
+                        } else {
+                            mine.completeExceptionally(fault);
+                        }
+                    });
+        }
+        return shared.copy().completeOnTimeout(ErrorCode.LEADER_NOT_AVAILABLE, WAIT_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    /** LEADER_NOT_AVAILABLE is the error that every client answers by asking again. */
+    private static ErrorCode errorFor(Refusal refusal) {
+        return switch (refusal.code()) {
+            case TOPIC_ALREADY_EXISTS, NOT_CONTROLLER, REQUEST_TIMED_OUT -> ErrorCode.LEADER_NOT_AVAILABLE;
+            default -> refusal.code();
+        };
+    }
+}

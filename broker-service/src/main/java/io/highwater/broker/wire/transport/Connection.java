@@ -1,0 +1,327 @@
+package io.highwater.broker.wire.transport;
+
+import io.highwater.broker.loop.Loop;
+import io.highwater.broker.wire.transport.FrameReader.Frame;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
+import io.netty.channel.socket.SocketChannel;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One client. Produce requests overlap each other; any other request runs alone, after the earlier ones are answered.
+ * Replies leave in request order, with one flush per turn. Reading pauses while a request cannot start.
+ */
+final class Connection extends ChannelInboundHandlerAdapter {
+    private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+
+    private static final int MAX_IN_FLIGHT = 1024;
+    private static final int READS_PER_TURN = 8;
+
+    /** How long a client has to read its last replies. Closing outright could reset the connection and lose them. */
+    static final long LINGER_MILLIS = 250;
+
+    private final SocketChannel channel;
+    private final String peer;
+    private final Loop loop;
+    private final ConnectionLimits limits;
+    private final RequestBudget requests;
+    private final ReplyBudget replies;
+    private final FrameReader reader;
+    private final ReplyWriter writer;
+    private final Dispatcher dispatcher;
+    private final Queue<Exchange> inFlight = new ArrayDeque<>();
+    private final Runnable advance = this::advance;
+
+    private @Nullable Frame next;
+    private long decodedBytes;
+    private boolean advanceQueued;
+    private boolean paused;
+
+    /** Set when the client's own earlier requests or replies hold it up, which no deadline should count. */
+    private boolean heldBack;
+
+    private boolean hangingUp;
+    private boolean lingering;
+    private boolean gone;
+
+    // Traffic only sets these flags; the periodic inspection turns them into times.
+    private boolean stirred = true;
+    private boolean frameCompleted = true;
+    private long idleSinceNanos;
+    private long frameSinceNanos;
+
+    Connection(
+            SocketChannel channel,
+            Loop loop,
+            ConnectionLimits limits,
+            RequestBudget requests,
+            ReplyBudget replies,
+            Dispatcher.Factory dispatchers) {
+        this.channel = channel;
+        this.peer = String.valueOf(channel.remoteAddress());
+        this.loop = loop;
+        this.limits = limits;
+        this.requests = requests;
+        this.replies = replies;
+        this.reader = new FrameReader(
+                channel.alloc(), requests, limits.maxRequestBytes(), () -> loop.execute(this::advanceSoon));
+        this.writer = new ReplyWriter(channel, replies, limits.connectionBytes(), this::replySent);
+        this.dispatcher = dispatchers.open(loop, writer);
+        channel.config().setRecvByteBufAllocator(new IntoFrames(reader).maxMessagesPerRead(READS_PER_TURN));
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object target) {
+        ((ByteBuf) target).release();
+        stirred = true;
+        startRequests(true);
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        reader.trim();
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        gone = true;
+        dispatcher.closed();
+        advanceSoon();
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (cause instanceof IOException) {
+            LOG.debug("Lost the connection from {}", peer, cause);
+        } else {
+            LOG.error("Closing the connection from {} after an unexpected failure", peer, cause);
+        }
+        channel.close();
+    }
+
+    Loop loop() {
+        return loop;
+    }
+
+    void holdDecoded(long bytes) {
+        decodedBytes += bytes;
+        if (bytes > 0) {
+            requests.charge(bytes);
+        } else {
+            requests.refund(-bytes);
+        }
+    }
+
+    ByteBuf encode(int correlationId, ApiMessage message, short version) {
+        return writer.encode(correlationId, message, version);
+    }
+
+    /** Never at once: outcomes arrive from inside the replicas, which the next request must not re-enter. */
+    void advanceSoon() {
+        if (!advanceQueued) {
+            advanceQueued = true;
+            loop.atTurnEnd(advance);
+        }
+    }
+
+    private void advance() {
+        advanceQueued = false;
+        try {
+            writeReplies();
+            startRequests(false);
+            if (hangingUp && inFlight.isEmpty()) {
+                linger();
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            channel.pipeline().fireExceptionCaught(e);
+        }
+    }
+
+    private void writeReplies() {
+        boolean wrote = false;
+        while (!inFlight.isEmpty() && inFlight.element().ended()) {
+            ByteBuf reply = inFlight.remove().encodedReply();
+            if (reply != null) {
+                writer.write(reply);
+                wrote = true;
+            }
+        }
+        if (wrote) {
+            channel.flush();
+        }
+    }
+
+    private void replySent() {
+        stirred = true;
+        if (heldBack) {
+            advanceSoon();
+        }
+    }
+
+    private void startRequests(boolean flowing) {
+        try {
+            while (!hangingUp) {
+                Frame frame = next != null ? next : reader.next();
+                next = frame;
+                if (frame == null || !mayStart(frame)) {
+                    break;
+                }
+                next = null;
+                frameCompleted = true;
+                start(frame);
+            }
+        } catch (BadRequest bad) {
+            hangUp(bad.getMessage());
+        }
+        if (hangingUp || (gone && next == null)) {
+            discardInput();
+            pause(false);
+        } else {
+            heldBack = next != null || (!inFlight.isEmpty() && overdrawn());
+            pause(heldBack || !reader.makeRoom(flowing));
+        }
+    }
+
+    private boolean overdrawn() {
+        return reader.heldBytes() + decodedBytes > limits.connectionBytes() || !requests.fits(0);
+    }
+
+    private boolean mayStart(Frame frame) {
+        if (inFlight.isEmpty()) {
+            return !writer.backedUp();
+        }
+        return isProduce(frame.bytes().getShort(0))
+                && isProduce(inFlight.element().apiKey())
+                && inFlight.size() < MAX_IN_FLIGHT
+                && decodedBytes < limits.connectionBytes()
+                && !writer.backedUp();
+    }
+
+    private static boolean isProduce(short apiKey) {
+        return apiKey == ApiKeys.PRODUCE.id;
+    }
+
+    private void start(Frame frame) {
+        Exchange exchange = new Exchange(this, frame);
+        inFlight.add(exchange);
+        try {
+            // A producer that wants no acknowledgement may hang up straight after sending. Its records still count.
+            if (gone && !isProduce(exchange.apiKey())) {
+                exchange.end();
+            } else {
+                dispatcher.dispatch(exchange);
+            }
+        } catch (BadRequest bad) {
+            exchange.close(String.valueOf(bad.getMessage()));
+        } catch (RuntimeException e) {
+            exchange.fail(e);
+        } finally {
+            exchange.dispatched();
+        }
+    }
+
+    private void pause(boolean pause) {
+        if (pause != paused && !gone) {
+            paused = pause;
+            channel.config().setAutoRead(!pause);
+        }
+    }
+
+    private void discardInput() {
+        if (next != null) {
+            next.release();
+            next = null;
+        }
+        reader.discard();
+    }
+
+    /** Takes no more requests, and closes once those that have started are answered. */
+    void hangUp(@Nullable String reason) {
+        if (!hangingUp) {
+            hangingUp = true;
+            if (reason != null) {
+                LOG.warn("Closing the connection from {}: {}", peer, reason);
+            }
+            advanceSoon();
+        }
+    }
+
+    /** Closes without waiting for anything. */
+    void abort(@Nullable String reason) {
+        hangUp(reason);
+        channel.close();
+    }
+
+    /** Sends the replies that are ready, and closes. */
+    void shutDown() {
+        hangUp(null);
+        writeReplies();
+        linger();
+    }
+
+    private void linger() {
+        if (!lingering && !gone) {
+            lingering = true;
+            channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(sent -> channel.shutdownOutput());
+            loop.eventLoop().schedule(() -> channel.close(), LINGER_MILLIS, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    /** Enforces the time limits. Called about once a second. */
+    void inspect(long nowNanos) {
+        boolean stalled = writer.stalledSinceLastAsked();
+        if (stirred || !inFlight.isEmpty() || (!stalled && !writer.drained())) {
+            idleSinceNanos = nowNanos;
+        }
+        if (frameCompleted || heldBack || !reader.midFrame()) {
+            frameSinceNanos = nowNanos;
+        }
+        stirred = false;
+        frameCompleted = false;
+        if (stalled && replies.tight()) {
+            abort("it is not reading its replies, and others need the memory (highwater.kafka.reply-memory)");
+        } else if (nowNanos - frameSinceNanos > limits.requestDeadline().toNanos()) {
+            abort("its request did not arrive within "
+                    + limits.requestDeadline().toMillis() + " ms (highwater.kafka.request-deadline)");
+        } else if (nowNanos - idleSinceNanos > limits.idleTimeout().toNanos()) {
+            LOG.debug("Closing the idle connection from {} (highwater.kafka.idle-timeout)", peer);
+            abort(null);
+        }
+    }
+
+    /** Makes Netty read into the frame reader's buffers, in place of its own. */
+    private static final class IntoFrames extends DefaultMaxMessagesRecvByteBufAllocator {
+        private final FrameReader reader;
+
+        IntoFrames(FrameReader reader) {
+            this.reader = reader;
+        }
+
+        @Override
+        public ExtendedHandle newHandle() {
+            return new MaxMessageHandle() {
+                @Override
+                public ByteBuf allocate(ByteBufAllocator allocator) {
+                    return reader.target();
+                }
+
+                @Override
+                public int guess() {
+                    return 0;
+                }
+            };
+        }
+    }
+}
