@@ -1,5 +1,6 @@
 package io.highwater.broker.loop;
 
+import java.io.UncheckedIOException;
 import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +32,8 @@ public final class FailStop {
     public static void run(Runnable task) {
         try {
             task.run();
+        } catch (UncheckedIOException e) {
+            halt(String.valueOf(e.getMessage()));
         } catch (RuntimeException | Error e) {
             halt(e);
         }

@@ -1,0 +1,88 @@
+package io.highwater.broker.node;
+
+import io.highwater.broker.loop.FailStop;
+import io.highwater.kit.isr.StatusSource;
+import io.highwater.metadata.status.BrokerStatus;
+import io.highwater.metadata.status.ReplicaStatus;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.web.server.context.WebServerInitializedEvent;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.EventListener;
+
+/** Starts the broker once actuator is up, so that liveness is answered during a long recovery, and stops it first. */
+final class BrokerLifecycle implements SmartLifecycle, StatusSource {
+    private static final Logger LOG = LoggerFactory.getLogger(BrokerLifecycle.class);
+
+    private final BrokerSettings settings;
+    private final RunningBroker.Services services;
+    private final AppliedImages images;
+    private volatile int managementPort;
+    private volatile boolean running;
+    private volatile @Nullable RunningBroker broker;
+
+    BrokerLifecycle(BrokerSettings settings, RunningBroker.Services services, AppliedImages images) {
+        this.settings = settings;
+        this.services = services;
+        this.images = images;
+    }
+
+    @EventListener
+    void webServerStarted(WebServerInitializedEvent event) {
+        managementPort = event.getWebServer().getPort();
+    }
+
+    @Override
+    public void start() {
+        running = true;
+        new Thread(() -> FailStop.run(this::recoverAndJoin), "recovery").start();
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+        RunningBroker started = broker;
+        try {
+            if (started != null) {
+                started.stop();
+            }
+        } catch (IOException e) {
+            LOG.error("The logs were not closed cleanly. The next start recovers them from the journal.", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    @Override
+    public int brokerId() {
+        return settings.nodeId();
+    }
+
+    @Override
+    public CompletableFuture<BrokerStatus> status(@Nullable UUID topicId) {
+        RunningBroker started = broker;
+        long imageVersion = images.image().version();
+        CompletableFuture<List<ReplicaStatus>> replicas =
+                started == null || !running ? CompletableFuture.completedFuture(List.of()) : started.status(topicId);
+        return replicas.thenApply(all -> new BrokerStatus(brokerId(), imageVersion, all));
+    }
+
+    private void recoverAndJoin() {
+        try {
+            broker = new RunningBroker(settings, managementPort, services, images);
+        } catch (IOException e) {
+            FailStop.halt(Objects.requireNonNullElse(e.getMessage(), e.toString()));
+        }
+    }
+}

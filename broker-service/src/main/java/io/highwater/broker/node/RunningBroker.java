@@ -1,0 +1,157 @@
+package io.highwater.broker.node;
+
+import io.highwater.broker.loop.FailStop;
+import io.highwater.broker.loop.Loops;
+import io.highwater.broker.replication.ReplicaShard;
+import io.highwater.broker.stream.ReplicationServer;
+import io.highwater.broker.wire.KafkaServer;
+import io.highwater.broker.wire.KafkaSettings;
+import io.highwater.kit.ClusterSecret;
+import io.highwater.kit.ClusterSettings;
+import io.highwater.kit.controller.AdminCommands;
+import io.highwater.kit.controller.ControllerClients;
+import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.PartitionId;
+import io.highwater.metadata.command.Command;
+import io.highwater.metadata.status.ReplicaStatus;
+import io.highwater.storage.LogStore;
+import io.highwater.storage.PartitionLog;
+import io.highwater.storage.StoreOwner;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A broker whose logs have been recovered: its parts, and the order in which they start and stop. */
+final class RunningBroker {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningBroker.class);
+    private static final Duration CONTROLLER_PATIENCE = Duration.ofSeconds(2);
+    private static final Duration HANDOVER_PATIENCE = Duration.ofSeconds(3);
+    private static final long HANDOVER_POLL_MILLIS = 10;
+
+    /** What Spring provides. */
+    record Services(
+            ClusterSettings cluster,
+            ClusterSecret secret,
+            ControllerClients controllers,
+            AdminCommands commands,
+            KafkaSettings kafka,
+            MeterRegistry meters) {}
+
+    private final BrokerSettings settings;
+    private final String bindAddress;
+    private final AppliedImages images;
+    private final Loops loops;
+    private final LogStore store;
+    private final Shards shards;
+    private final ClientView clientView;
+    private final KafkaServer kafka;
+    private final SessionThread session;
+
+    /** Recovers the logs, which can take a while. */
+    RunningBroker(BrokerSettings settings, int managementPort, Services services, AppliedImages images)
+            throws IOException {
+        this.settings = settings;
+        this.images = images;
+        bindAddress = services.cluster().bindAddress();
+        String clusterId = services.cluster().clusterId();
+        loops = new Loops(settings.loopCount());
+        store = MeteredStore.open(
+                settings.store(), new StoreOwner(clusterId, settings.nodeId()), loops, services.meters());
+        List<PartitionId> damaged = loops.all().stream()
+                .flatMap(loop -> store.shard(loop.index()).logs().stream())
+                .filter(PartitionLog::damaged)
+                .map(PartitionLog::partition)
+                .toList();
+        shards = new Shards(
+                settings,
+                loops,
+                store,
+                services.secret(),
+                services.controllers().create());
+        clientView = new ClientView(settings.nodeId(), shards, images, services.commands());
+        kafka = new KafkaServer(loops, clientView, services.kafka(), services.meters());
+        new ReplicationServer(
+                        loops,
+                        shards.all().stream()
+                                .<ReplicationServer.Leaders>map(shard -> shard::accept)
+                                .toList(),
+                        services.secret())
+                .listen(new InetSocketAddress(bindAddress, settings.replicationPortOrDefault()));
+        Command.RegisterBroker registration = new Command.RegisterBroker(
+                clusterId,
+                store.metadataHistory().orElse(null),
+                settings.nodeId(),
+                UUID.randomUUID(),
+                store.directoryId(),
+                settings.addresses(managementPort),
+                settings.rack(),
+                loops.all().size(),
+                damaged);
+        // Clients are let in with the first image, and the controller hears of that image only afterwards.
+        CompletableFuture<?> listening = images.at(1).thenRunAsync(() -> FailStop.run(this::letClientsIn));
+        session = new SessionThread(
+                registration,
+                services.controllers(),
+                store,
+                image -> apply(image).thenCompose(done -> listening));
+        session.start();
+    }
+
+    CompletableFuture<List<ReplicaStatus>> status(@Nullable UUID topicId) {
+        return shards.ask(shard -> shard.status(topicId))
+                .thenApply(all -> all.stream().flatMap(List::stream).toList());
+    }
+
+    /** Hands its partitions over first, if a controller answers. Nothing acknowledged depends on any of this. */
+    void stop() throws IOException, InterruptedException {
+        if (images.image().version() > 0 && tell(Command.Heartbeat.Intent.DRAIN)) {
+            long deadlineNanos = System.nanoTime() + HANDOVER_PATIENCE.toNanos();
+            while (shards.ask(ReplicaShard::drained).join().contains(false) && System.nanoTime() - deadlineNanos < 0) {
+                Thread.sleep(HANDOVER_POLL_MILLIS);
+            }
+            tell(Command.Heartbeat.Intent.STOP);
+        }
+        session.close();
+        kafka.close();
+        loops.close();
+        store.close();
+        LOG.info("Broker {} has stopped", settings.nodeId());
+    }
+
+    private CompletableFuture<?> apply(ClusterImage image) {
+        return shards.ask(shard -> {
+                    shard.apply(image);
+                    return image;
+                })
+                .thenRun(() -> images.publish(image));
+    }
+
+    private void letClientsIn() {
+        for (Map.Entry<String, BrokerSettings.Listener> listener :
+                settings.listeners().entrySet()) {
+            kafka.listen(listener.getKey(), new InetSocketAddress(bindAddress, settings.portOf(listener.getValue())));
+        }
+        clientView.prepare();
+    }
+
+    private boolean tell(Command.Heartbeat.Intent intent) throws InterruptedException {
+        try {
+            session.intend(intent).get(CONTROLLER_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+            return true;
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.warn("No controller answers, so this broker stops without handing its partitions over");
+            return false;
+        }
+    }
+}
