@@ -27,8 +27,7 @@ public interface LogStore extends AutoCloseable {
             Supplier<UUID> randomIds,
             Consumer<Throwable> onDiskFailure)
             throws IOException {
-        disk.createDirectories(settings.dataDir());
-        throw new IOException("This build has no storage engine.");
+        return JournalledStore.open(disk, settings, owner, executors, randomIds, onDiskFailure);
     }
 
     /** The logs of the partitions whose {@link io.highwater.metadata.PartitionId#shard} is this index. */

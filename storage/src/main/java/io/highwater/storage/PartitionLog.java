@@ -56,7 +56,7 @@ public interface PartitionLog {
 
     /**
      * Cuts off every batch that ends after the offset, with all that was derived from it. {@code done} runs later, once
-     * the cut is durable; until then the caller may only delete the log.
+     * the cut is durable; until then the offsets are the old ones, and the caller may only delete the log, in which case it never runs.
      */
     void truncateTo(long offset, Runnable done);
 

@@ -1,0 +1,71 @@
+package io.highwater.storage;
+
+import io.highwater.storage.disk.Blocks;
+import io.highwater.storage.disk.Disk;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Block-aligned direct memory in a few sizes, kept for reuse up to a budget. Safe on any thread. */
+final class ChunkPool {
+    /** Sizes are powers of two up to this, and multiples of it beyond. */
+    static final int STANDARD_BYTES = 2 << 20;
+
+    private final long budgetBytes;
+    private final Map<Integer, Deque<ByteBuffer>> idleBySize = new HashMap<>();
+    private final AtomicLong usedBytes = new AtomicLong();
+    private final Consumer<ByteBuffer> giveBack = this::giveBack;
+    private long idleBytes;
+
+    ChunkPool(long budgetBytes) {
+        this.budgetBytes = budgetBytes;
+    }
+
+    /** At least that many bytes, with whatever they held before. */
+    Chunk take(int minBytes) {
+        int size = minBytes > STANDARD_BYTES
+                ? (minBytes + STANDARD_BYTES - 1) / STANDARD_BYTES * STANDARD_BYTES
+                : Integer.highestOneBit(Math.max(minBytes, Disk.BLOCK_BYTES) * 2 - 1);
+        ByteBuffer idle = takeIdle(size);
+        ByteBuffer bytes = idle != null ? idle : Blocks.allocate(size);
+        usedBytes.addAndGet(size);
+        return new Chunk(bytes, giveBack);
+    }
+
+    long usedBytes() {
+        return usedBytes.get();
+    }
+
+    /** Whether readers hold as much again as the tails may. New reads are then kept small, and pin no more than they need. */
+    boolean isStrained() {
+        return usedBytes.get() > 2 * budgetBytes;
+    }
+
+    private synchronized @Nullable ByteBuffer takeIdle(int size) {
+        Deque<ByteBuffer> idle = idleBySize.get(size);
+        if (idle == null || idle.isEmpty()) {
+            return null;
+        }
+        idleBytes -= size;
+        return idle.pop();
+    }
+
+    private synchronized void giveBack(ByteBuffer bytes) {
+        usedBytes.addAndGet(-bytes.capacity());
+        if (idleBytes + bytes.capacity() > budgetBytes) {
+            // The size that is in use now displaces those that were.
+            for (Deque<ByteBuffer> idle : idleBySize.values()) {
+                while (!idle.isEmpty() && idleBytes + bytes.capacity() > budgetBytes) {
+                    idleBytes -= idle.removeLast().capacity();
+                }
+            }
+        }
+        idleBySize.computeIfAbsent(bytes.capacity(), size -> new ArrayDeque<>()).push(bytes);
+        idleBytes += bytes.capacity();
+    }
+}

@@ -1,0 +1,75 @@
+package io.highwater.storage;
+
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Where each leader epoch's batches start in a log. Immutable, so threads share it. */
+final class EpochHistory {
+    static final EpochHistory EMPTY = new EpochHistory(List.of());
+
+    private record Start(int epoch, long offset) {}
+
+    /** Rising in both epoch and offset. */
+    private final List<Start> starts;
+
+    private EpochHistory(List<Start> starts) {
+        this.starts = starts;
+    }
+
+    int lastEpoch() {
+        return starts.isEmpty()
+                ? PartitionLog.NO_EPOCH
+                : starts.get(starts.size() - 1).epoch();
+    }
+
+    EpochHistory withBatch(int epoch, long baseOffset) {
+        if (epoch <= lastEpoch()) {
+            return this;
+        }
+        List<Start> longer = new ArrayList<>(starts);
+        longer.add(new Start(epoch, baseOffset));
+        return new EpochHistory(List.copyOf(longer));
+    }
+
+    EpochHistory below(long endOffset) {
+        return new EpochHistory(List.copyOf(starts.subList(0, count(start -> start.offset() < endOffset))));
+    }
+
+    int epochAt(long offset) {
+        int count = count(start -> start.offset() <= offset);
+        return count == 0 ? PartitionLog.NO_EPOCH : starts.get(count - 1).epoch();
+    }
+
+    EpochEnd endOf(int epoch, long logStartOffset, long logEndOffset) {
+        int count = count(start -> start.epoch() <= epoch);
+        if (count == 0) {
+            return new EpochEnd(epoch, logStartOffset);
+        }
+        long end = count == starts.size() ? logEndOffset : starts.get(count).offset();
+        return new EpochEnd(starts.get(count - 1).epoch(), end);
+    }
+
+    private int count(Predicate<Start> leading) {
+        return Sorted.countLeading(starts, leading);
+    }
+
+    void writeTo(DataOutputStream out) throws IOException {
+        out.writeInt(starts.size());
+        for (Start start : starts) {
+            out.writeInt(start.epoch());
+            out.writeLong(start.offset());
+        }
+    }
+
+    static EpochHistory readFrom(ByteBuffer in) {
+        List<Start> starts = new ArrayList<>();
+        for (int left = in.getInt(); left > 0; left--) {
+            starts.add(new Start(in.getInt(), in.getLong()));
+        }
+        return new EpochHistory(List.copyOf(starts));
+    }
+}

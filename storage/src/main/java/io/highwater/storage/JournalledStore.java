@@ -1,0 +1,132 @@
+package io.highwater.storage;
+
+import io.highwater.storage.disk.Disk;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Joins the shards, the journal and the segment writer into a store. */
+final class JournalledStore implements LogStore {
+    private final Disk disk;
+    private final StoreSettings settings;
+    private final StoreStatus status;
+    private final ChunkPool pool;
+    private final OpenFiles openFiles;
+    private final StoredLogs stored;
+    private final JournalRing ring;
+    private final SegmentWriter writer;
+    private final Journal journal;
+    private final List<Shard> shards = new ArrayList<>();
+    private volatile Identity identity;
+
+    private JournalledStore(
+            Disk disk,
+            StoreSettings settings,
+            StoreExecutors executors,
+            StoreStatus status,
+            StoreOpening opening,
+            OpenFiles openFiles)
+            throws IOException {
+        this.disk = disk;
+        this.settings = settings;
+        this.status = status;
+        this.openFiles = openFiles;
+        pool = new ChunkPool(settings.tailBytes());
+        SegmentReader reader = new SegmentReader(disk, pool);
+        StoreOpening.Opened opened = opening.open(reader, status);
+        identity = opened.identity();
+        stored = opened.stored();
+        ring = opened.ring();
+        writer = new SegmentWriter(stored, ring, executors.segments(), status);
+        journal = new Journal(ring, writer, executors.journal(), status);
+        Shard.Shared shared =
+                new Shard.Shared(settings.dataDir(), status, pool, journal, writer, reader, executors.reads());
+        for (Executor loop : executors.loops()) {
+            shards.add(new Shard(
+                    shared, loop, settings.tailBytes() / executors.loops().size()));
+        }
+        for (StoredLog log : opened.logs()) {
+            shardOf(log).adopt(log);
+        }
+    }
+
+    static LogStore open(
+            Disk disk,
+            StoreSettings settings,
+            StoreOwner owner,
+            StoreExecutors executors,
+            Supplier<UUID> randomIds,
+            Consumer<Throwable> onDiskFailure)
+            throws IOException {
+        OpenFiles openFiles = new OpenFiles();
+        try {
+            StoreOpening opening = new StoreOpening(disk, settings, owner, randomIds, openFiles);
+            JournalledStore store =
+                    new JournalledStore(disk, settings, executors, new StoreStatus(onDiskFailure), opening, openFiles);
+            store.writer.start(store.journal::reclaim, log -> store.shardOf(log).reportDamage(log));
+            return store;
+        } catch (IOException | RuntimeException e) {
+            try (openFiles) {
+                throw e;
+            }
+        }
+    }
+
+    private Shard shardOf(StoredLog log) {
+        return shards.get(log.partition().shard(shards.size()));
+    }
+
+    @Override
+    public LogShard shard(int index) {
+        return shards.get(index);
+    }
+
+    @Override
+    public UUID directoryId() {
+        return identity.directoryId();
+    }
+
+    @Override
+    public Optional<UUID> metadataHistory() {
+        return identity.metadataHistory();
+    }
+
+    @Override
+    public synchronized void pinMetadataHistory(UUID history) throws IOException {
+        Identity pinned = new Identity(identity.owner(), identity.directoryId(), Optional.of(history));
+        if (!pinned.equals(identity)) {
+            pinned.write(disk, settings.dataDir());
+            identity = pinned;
+        }
+    }
+
+    @Override
+    public StoreStatistics statistics() throws IOException {
+        long freeBytes = Math.min(disk.freeBytes(settings.dataDir()), disk.freeBytes(settings.journalDir()));
+        return new StoreStatistics(ring.writtenBytes(), journal.usedBytes(), pool.usedBytes(), freeBytes);
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (!status.close()) {
+            return;
+        }
+        try (openFiles) {
+            shards.forEach(Shard::flushAll);
+            boolean waiting = true;
+            while (waiting) {
+                boolean journalWaiting = journal.stepHere();
+                boolean writerWaiting = writer.stepHere();
+                waiting = (journalWaiting || writerWaiting) && !status.failed();
+            }
+            if (!status.failed()) {
+                stored.finish();
+            }
+        }
+    }
+}

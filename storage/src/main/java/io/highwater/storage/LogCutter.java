@@ -1,0 +1,165 @@
+package io.highwater.storage;
+
+import io.highwater.storage.disk.Disk;
+import io.highwater.storage.disk.DiskFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Moves the end of a stored log: back for a truncation or a repair, and on when batches are salvaged from files. A cut
+ * changes the state first, and the files only after a checkpoint has recorded it, so a crash leaves the log either whole
+ * or cut.
+ */
+final class LogCutter {
+    private static final Logger LOG = LoggerFactory.getLogger(LogCutter.class);
+    private static final int COPY_BYTES = 1 << 20;
+
+    private final Disk disk;
+    private final SegmentReader reader;
+    private final ProducerSnapshots snapshots;
+    private final StoreStatus status;
+
+    LogCutter(Disk disk, SegmentReader reader, ProducerSnapshots snapshots, StoreStatus status) {
+        this.disk = disk;
+        this.reader = reader;
+        this.snapshots = snapshots;
+        this.status = status;
+    }
+
+    /** Cuts the state of a log whose batches are all in its files. */
+    void cutState(StoredLog log, long offset, boolean repair) throws IOException {
+        LogState state = log.state;
+        log.outdateExtent();
+        if (offset < state.endOffset()) {
+            EpochHistory epochs = state.epochs;
+            snapshots.rewind(log, offset);
+            if (!readOn(log, offset, epochs)) {
+                state.markDamagedFrom(state.endOffset());
+            }
+        }
+        if (state.damaged()) {
+            setAsideBeyondEnd(log);
+            state.damagedFrom = repair ? LogState.INTACT : Math.min(state.damagedFrom, state.endOffset());
+        }
+        state.highWatermark = Math.min(state.highWatermark, state.endOffset());
+        state.cutPending = true;
+    }
+
+    /** Removes from the files whatever lies beyond the state's end, durably. */
+    void cutFiles(StoredLog log) throws IOException {
+        Segment active = log.state.active;
+        if (disk.exists(log.files.directory())) {
+            deleteFrom(log, LogFiles.SEGMENT, active.endOffset());
+            deleteFrom(log, LogFiles.INDEX, active.endOffset());
+            deleteFrom(log, LogFiles.SNAPSHOT, active.endOffset() + 1);
+            SmallFiles.cutAndSync(disk, log.activeFile(), active.sizeBytes());
+            SmallFiles.cutAndSync(
+                    disk, log.files.file(active.baseOffset(), LogFiles.INDEX), SegmentIndex.fileBytes(active));
+            disk.syncDirectory(log.files.directory());
+        }
+        log.state.cutPending = false;
+        log.publish();
+    }
+
+    private void deleteFrom(StoredLog log, String suffix, long firstOffset) throws IOException {
+        for (long offset : log.files.offsets(disk, suffix)) {
+            if (offset >= firstOffset) {
+                disk.delete(log.files.file(offset, suffix));
+            }
+        }
+    }
+
+    /** Takes in the good batches that the files hold beyond the state's end. The log may have had more, so it is damaged. */
+    void salvage(StoredLog log) throws IOException {
+        readOn(log, Long.MAX_VALUE, null);
+        log.state.markDamagedFrom(log.state.endOffset());
+        log.segmentUnsynced = log.state.active.sizeBytes() > 0;
+        log.directoryUnsynced = log.segmentUnsynced;
+        log.publish();
+    }
+
+    /** Applies the stored batches that end at or before the offset. Returns false if the good ones ran out before it. */
+    private boolean readOn(StoredLog log, long offset, @Nullable EpochHistory epochs) throws IOException {
+        LogState state = log.state;
+        while (state.endOffset() < offset) {
+            boolean rolls =
+                    state.active.sizeBytes() > 0 && disk.exists(log.files.file(state.endOffset(), LogFiles.SEGMENT));
+            Segment from = rolls ? Segment.empty(state.endOffset()) : state.active;
+            long limitBytes = disk.sizeBytes(log.files.file(from.baseOffset(), LogFiles.SEGMENT));
+            try (SegmentCursor cursor = reader.scan(log.files, from, limitBytes, epochs)) {
+                while (state.endOffset() < offset && cursor.next()) {
+                    if (cursor.passed().endOffset() > offset) {
+                        return true;
+                    }
+                    if (cursor.passed().baseOffset() != state.active.baseOffset()) {
+                        snapshots.write(log);
+                        state.roll();
+                    }
+                    state.apply(cursor.batch(), 0, status.uptimeMillis());
+                }
+            } catch (DamagedBytes end) {
+                LOG.debug("The good batches of a file end here, and the next file may go on: {}", end.getMessage());
+            }
+            if (state.endOffset() == from.endOffset()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void setAsideBeyondEnd(StoredLog log) throws IOException {
+        Segment active = log.state.active;
+        if (!disk.exists(log.files.directory())) {
+            return;
+        }
+        if (active.sizeBytes() > 0 && disk.sizeBytes(log.activeFile()) > active.sizeBytes()) {
+            copyFrom(log.activeFile(), active.sizeBytes(), unusedAsideName(log, active.endOffset()));
+        }
+        for (long offset : log.files.offsets(disk, LogFiles.SEGMENT)) {
+            if (offset >= active.endOffset()) {
+                disk.rename(log.files.file(offset, LogFiles.SEGMENT), unusedAsideName(log, offset));
+            }
+        }
+        disk.syncDirectory(log.files.directory());
+        log.state.hasSetAside = true;
+    }
+
+    private Path unusedAsideName(StoredLog log, long offset) throws IOException {
+        for (int attempt = 1; ; attempt++) {
+            Path name = log.files.file(offset, "." + attempt + LogFiles.SET_ASIDE);
+            if (!disk.exists(name)) {
+                return name;
+            }
+        }
+    }
+
+    private void copyFrom(Path source, long position, Path target) throws IOException {
+        try (DiskFile from = disk.open(source, Disk.Access.READ);
+                DiskFile to = disk.open(target, Disk.Access.WRITE)) {
+            ByteBuffer piece = ByteBuffer.allocate(COPY_BYTES);
+            for (long at = position; at < from.sizeBytes(); at += COPY_BYTES) {
+                try {
+                    from.read(piece.clear(), at);
+                } catch (IOException e) {
+                    LOG.warn("Cannot set aside the part of {} at byte {}", source, at, e);
+                }
+                to.write(piece.flip(), at - position);
+            }
+            to.sync();
+        }
+    }
+
+    void discardSetAside(StoredLog log) throws IOException {
+        for (String name : disk.list(log.files.directory())) {
+            if (name.endsWith(LogFiles.SET_ASIDE)) {
+                disk.delete(log.files.directory().resolve(name));
+            }
+        }
+        log.directoryUnsynced |= disk.exists(log.files.directory());
+        log.state.hasSetAside = false;
+    }
+}

@@ -1,0 +1,23 @@
+package io.highwater.storage;
+
+/** What an event loop takes over of a log's state, at start-up and after a cut. It shares nothing that changes. */
+record LogSummary(
+        long startOffset,
+        long endOffset,
+        long highWatermark,
+        EpochHistory epochs,
+        Producers producers,
+        boolean damaged,
+        boolean hasSetAside) {
+
+    static LogSummary of(LogState state) {
+        return new LogSummary(
+                state.startOffset,
+                state.endOffset(),
+                state.highWatermark,
+                state.epochs,
+                state.producers.copy(),
+                state.damaged(),
+                state.hasSetAside);
+    }
+}

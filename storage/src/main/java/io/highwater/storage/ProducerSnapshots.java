@@ -1,0 +1,70 @@
+package io.highwater.storage;
+
+import io.highwater.storage.disk.Disk;
+import io.highwater.storage.disk.DiskFile;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Files that hold a log's producers as of some offset, so that a truncation need read only from there. One is kept for
+ * the start of each segment, and a few for the recent past. They are never synced: a bad one only makes the scan longer.
+ */
+final class ProducerSnapshots {
+    private static final long INTERVAL_BYTES = 16 << 20;
+    private static final int RECENT = 8;
+
+    private final Disk disk;
+
+    ProducerSnapshots(Disk disk) {
+        this.disk = disk;
+    }
+
+    /** Called after each batch, with the active segment as it was before. */
+    void writeIfDue(StoredLog log, Segment before) throws IOException {
+        if (before.sizeBytes() / INTERVAL_BYTES == log.state.active.sizeBytes() / INTERVAL_BYTES) {
+            return;
+        }
+        Set<Long> segmentStarts =
+                log.state.segments().stream().map(Segment::baseOffset).collect(Collectors.toSet());
+        List<Long> recent = log.files.offsets(disk, LogFiles.SNAPSHOT).stream()
+                .filter(offset -> !segmentStarts.contains(offset))
+                .toList();
+        for (long offset : recent.subList(0, Math.max(0, recent.size() + 1 - RECENT))) {
+            disk.delete(log.files.file(offset, LogFiles.SNAPSHOT));
+        }
+        write(log);
+    }
+
+    void write(StoredLog log) throws IOException {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        body.writeBytes(log.state.active.toBytes());
+        log.state.producers.writeTo(new DataOutputStream(body));
+        long offset = log.state.endOffset();
+        ByteBuffer bytes =
+                ByteBuffer.allocate(Integer.BYTES + body.size()).putInt(0).put(body.toByteArray());
+        bytes.putInt(0, Checksum.of(offset, bytes, Integer.BYTES, body.size()));
+        try (DiskFile file = disk.open(log.files.file(offset, LogFiles.SNAPSHOT), Disk.Access.WRITE)) {
+            file.truncate(0);
+            file.write(bytes.flip(), 0);
+        }
+    }
+
+    /** Takes the log's state back to the last good snapshot at or below the offset, or else to its start. */
+    void rewind(StoredLog log, long offset) throws IOException {
+        List<Long> offsets = log.files.offsets(disk, LogFiles.SNAPSHOT);
+        for (int i = Sorted.countLeading(offsets, each -> each <= offset) - 1; i >= 0; i--) {
+            ByteBuffer bytes = SmallFiles.read(disk, log.files.file(offsets.get(i), LogFiles.SNAPSHOT));
+            int bodyBytes = bytes.limit() - Integer.BYTES;
+            if (bodyBytes > 0 && bytes.getInt() == Checksum.of(offsets.get(i), bytes, Integer.BYTES, bodyBytes)) {
+                log.state.rewindTo(Segment.readFrom(bytes), Producers.readFrom(bytes));
+                return;
+            }
+        }
+        log.state.rewindTo(Segment.empty(log.state.startOffset), new Producers());
+    }
+}

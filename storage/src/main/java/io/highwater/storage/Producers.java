@@ -1,0 +1,162 @@
+package io.highwater.storage;
+
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Refusal;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a log's batches say about its idempotent producers, and the rules for their next batches. */
+final class Producers {
+    /**
+     * Counted in the store's running time, not in record timestamps: those are the producers' to choose, and one that
+     * writes old events must not be forgotten between a batch and its retry.
+     */
+    static final long EXPIRY_MILLIS = Duration.ofDays(1).toMillis();
+
+    /** As many as a client may have in flight. */
+    private static final int REMEMBERED_BATCHES = 5;
+
+    private record Remembered(int firstSequence, int lastOffsetDelta, long baseOffset, long logAppendTime) {
+        int nextSequence() {
+            return (firstSequence + lastOffsetDelta + 1) & Integer.MAX_VALUE;
+        }
+    }
+
+    private static final class Producer {
+        final Deque<Remembered> batches = new ArrayDeque<>(REMEMBERED_BATCHES);
+        short epoch;
+        long lastWriteMillis;
+    }
+
+    /** The least recently used comes first. */
+    private final Map<Long, Producer> byId = new LinkedHashMap<>(2, 0.75f, true);
+
+    /** Until one was forgotten, an unknown producer is a new one, and its first batch must be its first. */
+    private boolean forgotAny;
+
+    /**
+     * Judges a produced batch, and changes nothing.
+     *
+     * @return where it already stands, if it is a retry
+     * @throws Refusal if it may not be appended
+     */
+    @Nullable
+    Appended check(ByteBuffer batch) {
+        long id = batch.getLong(BatchFormat.PRODUCER_ID);
+        if (id < 0) {
+            return null;
+        }
+        short epoch = batch.getShort(BatchFormat.PRODUCER_EPOCH);
+        int sequence = batch.getInt(BatchFormat.BASE_SEQUENCE);
+        Producer producer = byId.get(id);
+        int expected = 0;
+        if (producer == null) {
+            expected = forgotAny ? sequence : 0;
+        } else if (epoch < producer.epoch) {
+            throw new Refusal(
+                    ErrorCode.INVALID_PRODUCER_EPOCH,
+                    "Producer " + id + " sent epoch " + epoch + ", but has already written with " + producer.epoch
+                            + ".");
+        } else if (epoch == producer.epoch) {
+            expected = producer.batches.getLast().nextSequence();
+            if (sequence != expected) {
+                int delta = batch.getInt(BatchFormat.LAST_OFFSET_DELTA);
+                for (Remembered old : producer.batches) {
+                    if (old.firstSequence() == sequence && old.lastOffsetDelta() == delta) {
+                        return new Appended(old.baseOffset(), old.baseOffset() + delta + 1, old.logAppendTime());
+                    }
+                }
+            }
+        }
+        if (sequence != expected) {
+            throw new Refusal(
+                    ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER,
+                    "Producer " + id + " sent sequence " + sequence + ", but the next one is " + expected + ".");
+        }
+        return null;
+    }
+
+    /** Takes note of a stored batch, without judging it. */
+    void apply(ByteBuffer bytes, int at, long uptimeMillis) {
+        long id = bytes.getLong(at + BatchFormat.PRODUCER_ID);
+        if (id >= 0) {
+            Producer producer = byId.computeIfAbsent(id, unused -> new Producer());
+            short epoch = bytes.getShort(at + BatchFormat.PRODUCER_EPOCH);
+            if (epoch != producer.epoch) {
+                producer.batches.clear();
+            } else if (producer.batches.size() == REMEMBERED_BATCHES) {
+                producer.batches.removeFirst();
+            }
+            producer.epoch = epoch;
+            producer.lastWriteMillis = uptimeMillis;
+            producer.batches.addLast(new Remembered(
+                    bytes.getInt(at + BatchFormat.BASE_SEQUENCE),
+                    bytes.getInt(at + BatchFormat.LAST_OFFSET_DELTA),
+                    BatchFormat.baseOffset(bytes, at),
+                    BatchFormat.logAppendTime(bytes, at)));
+            forgetExpired(uptimeMillis);
+        }
+    }
+
+    private void forgetExpired(long uptimeMillis) {
+        Iterator<Producer> oldestFirst = byId.values().iterator();
+        while (oldestFirst.hasNext() && uptimeMillis - oldestFirst.next().lastWriteMillis > EXPIRY_MILLIS) {
+            oldestFirst.remove();
+            forgotAny = true;
+        }
+    }
+
+    Producers copy() {
+        Producers copy = new Producers();
+        copy.forgotAny = forgotAny;
+        byId.forEach((id, producer) -> {
+            Producer twin = new Producer();
+            twin.epoch = producer.epoch;
+            twin.lastWriteMillis = producer.lastWriteMillis;
+            twin.batches.addAll(producer.batches);
+            copy.byId.put(id, twin);
+        });
+        return copy;
+    }
+
+    void writeTo(DataOutputStream out) throws IOException {
+        out.writeBoolean(forgotAny);
+        out.writeInt(byId.size());
+        for (Map.Entry<Long, Producer> entry : byId.entrySet()) {
+            Producer producer = entry.getValue();
+            out.writeLong(entry.getKey());
+            out.writeShort(producer.epoch);
+            out.writeLong(producer.lastWriteMillis);
+            out.writeByte(producer.batches.size());
+            for (Remembered batch : producer.batches) {
+                out.writeInt(batch.firstSequence());
+                out.writeInt(batch.lastOffsetDelta());
+                out.writeLong(batch.baseOffset());
+                out.writeLong(batch.logAppendTime());
+            }
+        }
+    }
+
+    static Producers readFrom(ByteBuffer in) {
+        Producers producers = new Producers();
+        producers.forgotAny = in.get() != 0;
+        for (int left = in.getInt(); left > 0; left--) {
+            Producer producer = new Producer();
+            producers.byId.put(in.getLong(), producer);
+            producer.epoch = in.getShort();
+            producer.lastWriteMillis = in.getLong();
+            for (int batches = in.get(); batches > 0; batches--) {
+                producer.batches.add(new Remembered(in.getInt(), in.getInt(), in.getLong(), in.getLong()));
+            }
+        }
+        return producers;
+    }
+}

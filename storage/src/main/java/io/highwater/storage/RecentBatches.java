@@ -1,0 +1,83 @@
+package io.highwater.storage;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The last batches of one log, as far as they are in the tail. They are consecutive, and end where the log does. */
+final class RecentBatches {
+    private List<Change.Append> batches = new ArrayList<>();
+
+    /** Those before this index have left the tail. */
+    private int first;
+
+    void add(Change.Append batch) {
+        batches.add(batch);
+    }
+
+    void clear() {
+        batches = new ArrayList<>();
+        first = 0;
+    }
+
+    void evict(Chunk chunk) {
+        while (first < batches.size() && batches.get(first).chunk() == chunk) {
+            first++;
+        }
+        if (first > batches.size() / 2) {
+            batches = new ArrayList<>(batches.subList(first, batches.size()));
+            first = 0;
+        }
+    }
+
+    /** The offset below which batches are only in the files. */
+    long startOffset(long logEndOffset) {
+        return first < batches.size() ? batches.get(first).baseOffset() : logEndOffset;
+    }
+
+    /** Those that end at or before the offset; valid until the next change. */
+    List<Change.Append> upTo(long endOffset) {
+        return batches.subList(first, Math.max(first, countEndingBy(endOffset)));
+    }
+
+    private int countEndingBy(long offset) {
+        return Sorted.countLeading(batches, batch -> batch.endOffset() <= offset);
+    }
+
+    /** As {@link PartitionLog#read}, for an offset that is in the tail. Neighbours in a chunk share one buffer. */
+    SharedBatches read(long fromOffset, long endOffset, int maxBytes, boolean atLeastOne) {
+        int from = countEndingBy(fromOffset);
+        int to = from;
+        long size = 0;
+        while (to < batches.size() && batches.get(to).endOffset() <= endOffset) {
+            long grown = size + batches.get(to).sizeBytes();
+            if (grown > maxBytes && !(atLeastOne && to == from)) {
+                break;
+            }
+            size = grown;
+            to++;
+        }
+        if (to == from) {
+            return SharedBatches.none(fromOffset);
+        }
+        List<ByteBuffer> buffers = new ArrayList<>(2);
+        List<Chunk> chunks = new ArrayList<>(2);
+        for (int i = from; i < to; ) {
+            Change.Append start = batches.get(i);
+            int end = start.position();
+            for (;
+                    i < to
+                            && batches.get(i).chunk() == start.chunk()
+                            && batches.get(i).position() == end;
+                    i++) {
+                end += batches.get(i).sizeBytes();
+            }
+            buffers.add(start.chunk().bytes().slice(start.position(), end - start.position()));
+            if (chunks.isEmpty() || chunks.get(chunks.size() - 1) != start.chunk()) {
+                chunks.add(start.chunk().retain());
+            }
+        }
+        return new SharedBatches(
+                buffers, chunks, (int) size, batches.get(to - 1).endOffset());
+    }
+}

@@ -1,0 +1,144 @@
+package io.highwater.storage;
+
+import io.highwater.storage.disk.Blocks;
+import io.highwater.storage.disk.Disk;
+import io.highwater.storage.disk.DiskFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Walks the batches of one segment file through a window, and lets no batch pass unchecked. */
+final class SegmentCursor implements Closeable {
+    private final ChunkPool pool;
+    private final Path path;
+    private final DiskFile file;
+    private final long limitBytes;
+    private final @Nullable EpochHistory epochs;
+    private final int windowBytes;
+
+    private Chunk window;
+    private ByteBuffer loaded = ByteBuffer.allocate(0);
+    private long windowStart;
+    private Segment passed;
+    private int at;
+
+    /**
+     * Starts after the batches of {@code from}, and ends at {@code limitBytes}.
+     *
+     * @param epochs what the batches' epochs must be, if that is known
+     */
+    SegmentCursor(
+            Disk disk,
+            ChunkPool pool,
+            LogFiles files,
+            Segment from,
+            long limitBytes,
+            @Nullable EpochHistory epochs,
+            int windowBytes)
+            throws IOException {
+        this.pool = pool;
+        this.limitBytes = limitBytes;
+        this.epochs = epochs;
+        this.windowBytes = windowBytes;
+        passed = from;
+        path = files.file(from.baseOffset(), LogFiles.SEGMENT);
+        try {
+            file = disk.open(path, Disk.Access.READ_BLOCKS);
+        } catch (NoSuchFileException e) {
+            throw new DamagedBytes(path, Segment.empty(from.baseOffset()), "the file is missing");
+        }
+        window = pool.take(0);
+    }
+
+    /** Moves to the next batch, or returns false at the limit. */
+    boolean next() throws DamagedBytes {
+        if (passed.sizeBytes() >= limitBytes) {
+            return false;
+        }
+        load(BatchFormat.HEADER_BYTES);
+        int size = BatchFormat.sizeBytes(loaded, nextAt());
+        if (size < BatchFormat.HEADER_BYTES || size > BatchFormat.MAX_BYTES) {
+            throw damaged("a batch's length is impossible");
+        }
+        load(size);
+        at = nextAt();
+        if (!BatchFormat.isIntact(loaded, at)) {
+            throw damaged("a batch's CRC does not match");
+        }
+        // The CRC covers neither the offset nor the epoch.
+        if (BatchFormat.baseOffset(loaded, at) != passed.endOffset()) {
+            throw damaged("a batch has the wrong offset");
+        }
+        if (epochs != null && BatchFormat.leaderEpoch(loaded, at) != epochs.epochAt(passed.endOffset())) {
+            throw damaged("a batch has the wrong leader epoch");
+        }
+        passed = passed.withBatch(loaded, at);
+        return true;
+    }
+
+    /** Whether the next batch is in the window already, right after this one, and has at most that many bytes. */
+    boolean nextIsAtHand(int maxBytes) {
+        int available = loaded.limit() - nextAt();
+        return available >= BatchFormat.HEADER_BYTES
+                && BatchFormat.sizeBytes(loaded, nextAt()) <= Math.min(available, maxBytes);
+    }
+
+    /** The segment up to and with the current batch. */
+    Segment passed() {
+        return passed;
+    }
+
+    Chunk window() {
+        return window;
+    }
+
+    /** Where the current batch starts in the window. */
+    int at() {
+        return at;
+    }
+
+    ByteBuffer batch() {
+        return loaded.slice(at, BatchFormat.sizeBytes(loaded, at));
+    }
+
+    private int nextAt() {
+        return (int) (passed.sizeBytes() - windowStart);
+    }
+
+    private void load(int neededBytes) throws DamagedBytes {
+        long neededEnd = passed.sizeBytes() + neededBytes;
+        if (neededEnd > windowStart + loaded.limit()) {
+            windowStart = Blocks.floor(passed.sizeBytes());
+            long end = Math.min(limitBytes, Math.max(neededEnd, windowStart + windowBytes));
+            int length = (int) Blocks.ceiling(end - windowStart);
+            if (window.bytes().capacity() < length) {
+                Chunk outgrown = window;
+                window = pool.take(length);
+                outgrown.release();
+            }
+            loaded = window.bytes().slice(0, length);
+            try {
+                file.read(loaded, windowStart);
+            } catch (IOException e) {
+                throw damaged("it cannot be read (" + e.getMessage() + ")");
+            }
+            loaded.limit((int) Math.min(loaded.position(), limitBytes - windowStart));
+        }
+        if (neededEnd > windowStart + loaded.limit()) {
+            throw damaged("the file ends within a batch");
+        }
+    }
+
+    private DamagedBytes damaged(String what) {
+        return new DamagedBytes(path, passed, what);
+    }
+
+    @Override
+    public void close() throws IOException {
+        window.release();
+        file.close();
+    }
+}

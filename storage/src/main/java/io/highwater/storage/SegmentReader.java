@@ -1,0 +1,97 @@
+package io.highwater.storage;
+
+import io.highwater.storage.disk.Disk;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Reads segment files. It blocks, and is safe on any thread. */
+final class SegmentReader {
+    private static final int SCAN_WINDOW_BYTES = 1 << 20;
+
+    /** What may lie between the block of an index entry and the batch that is wanted. */
+    private static final int LEAD_BYTES = SegmentIndex.INTERVAL_BYTES + Disk.BLOCK_BYTES;
+
+    private final Disk disk;
+    private final ChunkPool pool;
+
+    SegmentReader(Disk disk, ChunkPool pool) {
+        this.disk = disk;
+        this.pool = pool;
+    }
+
+    /** For going through many batches. */
+    SegmentCursor scan(LogFiles files, Segment from, long limitBytes, @Nullable EpochHistory epochs)
+            throws IOException {
+        return new SegmentCursor(disk, pool, files, from, limitBytes, epochs, SCAN_WINDOW_BYTES);
+    }
+
+    /** As {@link PartitionLog#read}, for an offset that is in the files. One read of the disk is the rule. */
+    Batches read(StoredLog log, long fromOffset, long endOffset, int maxBytes, boolean atLeastOne) throws IOException {
+        Extent extent = log.extent();
+        Segment segment = extent.segmentHolding(fromOffset);
+        Segment start = seek(log, extent, segment, prefix -> prefix.endOffset() <= fromOffset);
+        int most = pool.isStrained() ? SegmentIndex.INTERVAL_BYTES : ChunkPool.STANDARD_BYTES - LEAD_BYTES;
+        int windowBytes = LEAD_BYTES + Math.max(0, Math.min(maxBytes, most));
+        try (SegmentCursor cursor =
+                new SegmentCursor(disk, pool, log.files, start, segment.sizeBytes(), extent.epochs(), windowBytes)) {
+            while (cursor.passed().endOffset() <= fromOffset) {
+                if (!cursor.next()) {
+                    return SharedBatches.none(fromOffset);
+                }
+            }
+            int first = cursor.at();
+            int size = cursor.batch().limit();
+            long end = cursor.passed().endOffset();
+            if (end > endOffset || (size > maxBytes && !atLeastOne)) {
+                return SharedBatches.none(fromOffset);
+            }
+            while (end < endOffset && size < maxBytes && cursor.nextIsAtHand(maxBytes - size) && cursor.next()) {
+                if (cursor.passed().endOffset() > endOffset) {
+                    break;
+                }
+                size += cursor.batch().limit();
+                end = cursor.passed().endOffset();
+            }
+            Chunk window = cursor.window().retain();
+            SharedBatches batches =
+                    new SharedBatches(List.of(window.bytes().slice(first, size)), List.of(window), size, end);
+            return size < window.bytes().capacity() / 4 ? batches.compacted(pool) : batches;
+        }
+    }
+
+    /** The longest indexed prefix of the segment that meets the condition. Rebuilds the index if it has to. */
+    Segment seek(StoredLog log, Extent extent, Segment segment, Predicate<Segment> condition) throws IOException {
+        SegmentIndex index = new SegmentIndex(log.files, segment.baseOffset());
+        SegmentIndex.Found found = index.search(disk, segment, condition);
+        if (!found.metBadSlot()) {
+            return found.prefix();
+        }
+        try (SegmentCursor cursor = scan(log.files, found.prefix(), segment.sizeBytes(), extent.epochs())) {
+            for (Segment before = cursor.passed(); cursor.next(); before = cursor.passed()) {
+                index.note(before, cursor.passed());
+            }
+        }
+        // Under the monitor no cut can begin, so no slot for a removed batch can outlive it.
+        synchronized (log) {
+            if (log.isCurrent(extent)) {
+                index.writeNoted(disk);
+            }
+        }
+        return index.search(disk, segment, condition).prefix();
+    }
+
+    /** The offset from which a segment whose file is too short cannot be read. */
+    long firstBadOffset(LogFiles files, Segment segment) throws IOException {
+        try (SegmentCursor cursor = scan(files, Segment.empty(segment.baseOffset()), segment.sizeBytes(), null)) {
+            long intactEnd = segment.baseOffset();
+            while (cursor.next()) {
+                intactEnd = cursor.passed().endOffset();
+            }
+            return intactEnd;
+        } catch (DamagedBytes damage) {
+            return damage.offset();
+        }
+    }
+}

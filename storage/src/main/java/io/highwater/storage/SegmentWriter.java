@@ -1,0 +1,158 @@
+package io.highwater.storage;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
+/** The actor behind the journal. It writes segments, carries out cuts, and decides when to checkpoint. */
+final class SegmentWriter {
+    private static final long LOOK_EVERY_MILLIS = 250;
+
+    /** With no append for this long, everything is checkpointed. */
+    private static final long QUIET_MILLIS = 1_000;
+
+    private static final long MAX_DIRTY_MILLIS = 60_000;
+
+    /** The changes of one commit, and the part of the journal that they took. */
+    record Group(List<Change> changes, long position, long endPosition) {}
+
+    private final StoredLogs logs;
+    private final JournalRing ring;
+    private final StoreStatus status;
+    private final Actor actor;
+    private final Queue<Group> groups = new ConcurrentLinkedQueue<>();
+    private final List<Change.Cut> cuts = new ArrayList<>();
+    private final Set<StoredLog> urgent = new LinkedHashSet<>();
+    private LongConsumer reclaim = position -> {};
+    private long lastAppendMillis;
+    private volatile boolean clean = true;
+    private volatile long lastLookMillis;
+
+    SegmentWriter(StoredLogs logs, JournalRing ring, Executor executor, StoreStatus status) {
+        this.logs = logs;
+        this.ring = ring;
+        this.status = status;
+        actor = new Actor(executor, status, this::step);
+    }
+
+    /** Names who hears of freed journal space and of damage, and begins to work. */
+    void start(LongConsumer onReclaim, Consumer<StoredLog> onDamage) {
+        reclaim = onReclaim;
+        logs.appender.reportDamageTo(onDamage);
+        wake();
+    }
+
+    void submit(Group group) {
+        groups.add(group);
+    }
+
+    void wake() {
+        actor.wake();
+    }
+
+    /** Called from the loops as time passes. */
+    void tick() {
+        if ((!clean || !groups.isEmpty()) && status.uptimeMillis() - lastLookMillis >= LOOK_EVERY_MILLIS) {
+            lastLookMillis = status.uptimeMillis();
+            wake();
+        }
+    }
+
+    /** For closing. Returns whether commits are still waiting. */
+    boolean stepHere() throws IOException {
+        actor.stepHere();
+        return !groups.isEmpty();
+    }
+
+    private boolean step() throws IOException {
+        long upTo = ring.head();
+        for (Group group = groups.peek(); group != null && group.position() <= upTo; group = groups.peek()) {
+            groups.remove();
+            for (Change change : group.changes()) {
+                take(change);
+            }
+            logs.reach(group.endPosition());
+        }
+        cutAndRecordDamage();
+        boolean checkpointed = checkpointIfDue();
+        reclaim.accept(logs.lastCheckpoint().replayFrom());
+        clean = logs.isClean();
+        return checkpointed || (status.running() && ring.prepareAhead());
+    }
+
+    private void take(Change change) throws IOException {
+        if (change instanceof Change.Journalled journalled) {
+            logs.apply(journalled);
+            if (change instanceof Change.Append) {
+                lastAppendMillis = status.uptimeMillis();
+            }
+        } else if (change instanceof Change.WriteOut writeOut) {
+            for (Change.Append batch : writeOut.batches()) {
+                if (batch.endOffset() > batch.log().state.endOffset()) {
+                    logs.appender.writeUnwritten(batch.log());
+                }
+            }
+            writeOut.done().run();
+        } else if (change instanceof Change.Cut cut) {
+            cuts.add(cut);
+        } else if (change instanceof Change.Damage damage) {
+            damage.log().state.markDamagedFrom(damage.fromOffset());
+            urgent.add(damage.log());
+        } else if (change instanceof Change.DiscardSetAside discard) {
+            logs.cutter.discardSetAside(discard.log());
+            logs.markDirty(discard.log());
+        }
+    }
+
+    /** All the cuts of one change of leaders share a checkpoint. */
+    private void cutAndRecordDamage() throws IOException {
+        cuts.removeIf(cut -> cut.log().deleted);
+        urgent.removeIf(log -> log.deleted);
+        for (Change.Cut cut : cuts) {
+            StoredLog log = cut.log();
+            logs.appender.writeUnwritten(log);
+            long offset = cut.repair() ? log.state.damagedFrom : cut.offset();
+            if (offset < log.state.endOffset() || (cut.repair() && log.state.damaged())) {
+                logs.appender.sync(log);
+                logs.appender.closeFile(log);
+                logs.cutter.cutState(log, offset, cut.repair());
+                urgent.add(log);
+            }
+        }
+        if (!urgent.isEmpty()) {
+            logs.checkpoint(urgent);
+            urgent.clear();
+        }
+        for (Change.Cut cut : cuts) {
+            if (cut.log().state.cutPending) {
+                logs.appender.closeFile(cut.log());
+                logs.cutter.cutFiles(cut.log());
+                logs.markDirty(cut.log());
+            }
+            cut.done().accept(LogSummary.of(cut.log().state));
+        }
+        cuts.clear();
+    }
+
+    private boolean checkpointIfDue() throws IOException {
+        long now = status.uptimeMillis();
+        long position = logs.journalPosition();
+        boolean crowded = position - logs.lastCheckpoint().replayFrom() > ring.sizeBytes() / 2;
+        boolean quiet = now - lastAppendMillis >= QUIET_MILLIS && !logs.isClean();
+        List<StoredLog> due = logs.oldestDirty(dirt -> quiet
+                || now - dirt.uptimeMillis() >= MAX_DIRTY_MILLIS
+                || (crowded && position - dirt.journalPosition() > ring.sizeBytes() / 4));
+        if (crowded || quiet || !due.isEmpty()) {
+            logs.checkpoint(due);
+            return true;
+        }
+        return false;
+    }
+}

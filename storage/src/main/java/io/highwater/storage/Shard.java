@@ -1,0 +1,199 @@
+package io.highwater.storage;
+
+import io.highwater.metadata.PartitionId;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** The logs of one event loop, their tail, and the hand-offs to and from the journal. */
+final class Shard implements LogShard, Journal.Client, Tail.Owner {
+    private static final long HIGH_WATERMARK_EVERY_MILLIS = 500;
+
+    /** What all shards of a store use. */
+    record Shared(
+            Path dataDir,
+            StoreStatus status,
+            ChunkPool pool,
+            Journal journal,
+            SegmentWriter writer,
+            SegmentReader reader,
+            Executor reads) {}
+
+    final Shared shared;
+
+    private final Executor loop;
+    private final Tail tail;
+    private final Map<PartitionId, ShardLog> logs = new LinkedHashMap<>();
+    private final Queue<Change> inJournal = new ArrayDeque<>();
+    private final List<ShardLog> newlySynced = new ArrayList<>();
+    private final List<ShardLog> movedWatermarks = new ArrayList<>();
+    private List<Change> unflushed = new ArrayList<>();
+    private @Nullable Listener listener;
+    private long watermarksSentMillis;
+
+    Shard(Shared shared, Executor loop, long tailBytes) {
+        this.shared = shared;
+        this.loop = loop;
+        tail = new Tail(shared.pool(), this, tailBytes);
+    }
+
+    /** Takes on a log that recovery found. */
+    void adopt(StoredLog stored) {
+        logs.put(stored.partition(), new ShardLog(this, stored, true));
+    }
+
+    @Override
+    public void listen(Listener newListener) {
+        listener = newListener;
+    }
+
+    @Override
+    public Collection<PartitionLog> logs() {
+        return List.copyOf(logs.values());
+    }
+
+    @Override
+    public PartitionLog open(PartitionId partition) {
+        return logs.computeIfAbsent(
+                partition,
+                id -> new ShardLog(this, new StoredLog(new LogFiles(shared.dataDir(), id), new LogState()), false));
+    }
+
+    @Override
+    public void delete(PartitionLog log) {
+        if (log instanceof ShardLog own && logs.remove(log.partition(), own)) {
+            own.delete();
+            flush();
+        }
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return tail.hasRoom();
+    }
+
+    @Override
+    public void flush() {
+        if (!unflushed.isEmpty()) {
+            List<Change> changes = unflushed;
+            unflushed = new ArrayList<>();
+            inJournal.addAll(changes);
+            shared.journal().submit(this, changes);
+        }
+    }
+
+    @Override
+    public void tick(long nowMillis) {
+        shared.status().tick(nowMillis);
+        long uptimeMillis = shared.status().uptimeMillis();
+        if (!movedWatermarks.isEmpty() && uptimeMillis - watermarksSentMillis >= HIGH_WATERMARK_EVERY_MILLIS) {
+            watermarksSentMillis = uptimeMillis;
+            flushAll();
+        }
+        shared.writer().tick();
+    }
+
+    /** Flushes, high watermarks included. */
+    void flushAll() {
+        movedWatermarks.forEach(ShardLog::submitHighWatermark);
+        movedWatermarks.clear();
+        flush();
+    }
+
+    Change.Append append(
+            StoredLog log, ByteBuffer source, int at, long baseOffset, int leaderEpoch, long segmentBytes) {
+        Change.Append batch = tail.store(log, source, at, baseOffset, leaderEpoch, segmentBytes);
+        submit(batch);
+        tail.settle();
+        return batch;
+    }
+
+    void submit(Change change) {
+        unflushed.add(change);
+    }
+
+    void watermarkMoved(ShardLog log) {
+        movedWatermarks.add(log);
+    }
+
+    /** From any thread. */
+    boolean post(Runnable task) {
+        return shared.status().post(loop, task);
+    }
+
+    @Override
+    public void committed(int changes) {
+        post(() -> onCommitted(changes));
+    }
+
+    private void onCommitted(int changes) {
+        newlySynced.clear();
+        for (int left = changes; left > 0; left--) {
+            if (inJournal.remove() instanceof Change.Append batch) {
+                ShardLog log = current(batch.log());
+                if (log != null && log.noteSynced(batch.endOffset())) {
+                    newlySynced.add(log);
+                }
+            }
+        }
+        // The listener may delete or cut any of these, so each is asked again when its turn comes.
+        for (ShardLog log : newlySynced) {
+            if (log.takeSyncedNews() && listener != null) {
+                listener.synced(log);
+            }
+        }
+    }
+
+    @Override
+    public void writeOut(List<Change.Append> batches, Runnable done) {
+        submit(new Change.WriteOut(
+                batches,
+                () -> post(() -> {
+                    boolean hadRoom = hasRoom();
+                    done.run();
+                    if (!hadRoom && hasRoom() && listener != null) {
+                        listener.roomFreed();
+                    }
+                })));
+    }
+
+    @Override
+    public void evicted(List<Change.Append> batches) {
+        for (Change.Append batch : batches) {
+            ShardLog log = current(batch.log());
+            if (log != null) {
+                log.recent.evict(batch.chunk());
+            }
+        }
+    }
+
+    /** From any thread. */
+    void reportDamage(StoredLog stored) {
+        post(() -> {
+            ShardLog log = current(stored);
+            if (log != null) {
+                log.noteDamage();
+            }
+        });
+    }
+
+    void announceDamage(ShardLog log) {
+        if (listener != null) {
+            listener.damaged(log);
+        }
+    }
+
+    /** Null if that log has been deleted, whether or not the partition has another now. */
+    private @Nullable ShardLog current(StoredLog stored) {
+        ShardLog log = logs.get(stored.partition());
+        return log != null && log.stored == stored ? log : null;
+    }
+}

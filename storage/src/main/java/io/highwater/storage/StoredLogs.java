@@ -1,0 +1,165 @@
+package io.highwater.storage;
+
+import io.highwater.metadata.PartitionId;
+import io.highwater.storage.disk.Disk;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * Applies journalled changes to the logs' files, and checkpoints them. The segment writer and recovery both go through
+ * here, so a replay does exactly what the first run did. One thread uses it at a time.
+ */
+final class StoredLogs implements Closeable {
+    /** Bounds how long one checkpoint keeps other writes waiting. */
+    private static final int LOGS_PER_CHECKPOINT = 64;
+
+    /** When a log first differed from its entry in the catalog. */
+    record Dirt(long journalPosition, long uptimeMillis) {}
+
+    final SegmentAppender appender;
+    final LogCutter cutter;
+
+    private final Disk disk;
+    private final Path dataDir;
+    private final Catalog catalog;
+    private final StoreStatus status;
+
+    /** Oldest first. */
+    private final Map<StoredLog, Dirt> dirty = new LinkedHashMap<>();
+
+    private final List<PartitionId> gone = new ArrayList<>();
+    private long journalPosition;
+
+    StoredLogs(Disk disk, Path dataDir, Catalog catalog, SegmentReader reader, StoreStatus status) {
+        this.disk = disk;
+        this.dataDir = dataDir;
+        this.catalog = catalog;
+        this.status = status;
+        ProducerSnapshots snapshots = new ProducerSnapshots(disk);
+        appender = new SegmentAppender(disk, reader, snapshots, status);
+        cutter = new LogCutter(disk, reader, snapshots, status);
+        journalPosition = catalog.checkpoint().replayFrom();
+    }
+
+    /** All entries before this position have been applied. Checkpoints happen only between frames. */
+    void reach(long position) {
+        journalPosition = position;
+    }
+
+    long journalPosition() {
+        return journalPosition;
+    }
+
+    Checkpoint lastCheckpoint() {
+        return catalog.checkpoint();
+    }
+
+    void apply(Change.Journalled change) throws IOException {
+        StoredLog log = change.log();
+        markDirty(log);
+        if (change instanceof Change.Append batch) {
+            log.unwritten.add(batch);
+            log.unwrittenBytes += batch.sizeBytes();
+            if (log.unwrittenBytes >= SegmentAppender.PIECE_BYTES) {
+                appender.writeUnwritten(log);
+            }
+        } else if (change instanceof Change.HighWatermark mark) {
+            log.state.highWatermark = Math.min(mark.offset(), log.journalledEndOffset());
+        } else {
+            delete(log);
+        }
+    }
+
+    private void delete(StoredLog log) throws IOException {
+        log.outdateExtent();
+        log.deleted = true;
+        log.unwritten.clear();
+        dirty.remove(log);
+        gone.add(log.partition());
+        appender.closeFile(log);
+        disk.delete(log.files.directory());
+    }
+
+    void markDirty(StoredLog log) {
+        if (!dirty.containsKey(log)) {
+            dirty.put(log, new Dirt(journalPosition, status.uptimeMillis()));
+        }
+    }
+
+    boolean isClean() {
+        return dirty.isEmpty() && gone.isEmpty();
+    }
+
+    void writeAllUnwritten() throws IOException {
+        for (StoredLog log : dirty.keySet()) {
+            appender.writeUnwritten(log);
+        }
+    }
+
+    /** Some of the logs that have been dirty longest, as far as they meet the condition. */
+    List<StoredLog> oldestDirty(Predicate<Dirt> condition) {
+        return dirty.entrySet().stream()
+                .limit(LOGS_PER_CHECKPOINT)
+                .takeWhile(entry -> condition.test(entry.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    void checkpointAll() throws IOException {
+        while (!isClean()) {
+            checkpoint(oldestDirty(dirt -> true));
+        }
+    }
+
+    /** Makes these logs independent of the journal: files first, then directories, and only then the catalog. */
+    void checkpoint(Collection<StoredLog> logs) throws IOException {
+        for (StoredLog log : logs) {
+            appender.writeUnwritten(log);
+        }
+        // Every checkpoint takes all deletions, and first, so none can come after the entry of a successor.
+        List<CatalogEntry> entries =
+                new ArrayList<>(gone.stream().map(CatalogEntry::gone).toList());
+        boolean dataDirUnsynced = !gone.isEmpty();
+        for (StoredLog log : logs) {
+            appender.sync(log);
+            if (log.directoryUnsynced) {
+                disk.syncDirectory(log.files.directory());
+                log.directoryUnsynced = false;
+                dataDirUnsynced = true;
+            }
+            // A crash during recovery can leave an entry that is ahead of what has been replayed since.
+            log.state.journalPosition = Math.max(log.state.journalPosition, journalPosition);
+            byte[] lastBlock = appender.lastBlock(log);
+            entries.add(CatalogEntry.of(log.partition(), log.state, lastBlock));
+            dirty.remove(log);
+        }
+        if (dataDirUnsynced) {
+            disk.syncDirectory(dataDir);
+        }
+        gone.clear();
+        long replayFrom = dirty.isEmpty()
+                ? journalPosition
+                : dirty.values().iterator().next().journalPosition();
+        catalog.append(catalog.checkpoint().advanced(replayFrom, journalPosition, status.uptimeMillis()), entries);
+    }
+
+    /** Records a clean stop. */
+    void finish() throws IOException {
+        checkpointAll();
+        catalog.append(catalog.checkpoint().spent(), List.of());
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (catalog) {
+            appender.close();
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package io.highwater.storage;
+
+import io.highwater.storage.disk.Disk;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One shard's recent batches, of all its logs, in chunks that are filled one after another. The older half is written out
+ * to the segment files, and the oldest chunk goes when the budget is reached.
+ */
+final class Tail {
+    /** Bounds the heap that describes the batches, however small they are. */
+    private static final int MIN_BYTES_PER_BATCH = 512;
+
+    /** The shard, as far as the tail needs it. */
+    interface Owner {
+        /** Has the batches written to segment files, and then runs {@code done} on the loop. Keeps the order. */
+        void writeOut(List<Change.Append> batches, Runnable done);
+
+        /** The batches can no longer be read from memory. */
+        void evicted(List<Change.Append> batches);
+    }
+
+    private static final class Page {
+        final Chunk chunk;
+        final List<Change.Append> batches = new ArrayList<>();
+        int usedBytes;
+
+        Page(Chunk chunk) {
+            this.chunk = chunk;
+        }
+
+        int sizeBytes() {
+            return chunk.bytes().capacity();
+        }
+    }
+
+    private final ChunkPool pool;
+    private final Owner owner;
+    private final long budgetBytes;
+    private final int chunkBytes;
+
+    // A page is filled, rests, is written out, and stays as a cache until its memory is needed.
+    private @Nullable Page filling;
+    private final Queue<Page> resting = new ArrayDeque<>();
+    private final Queue<Page> written = new ArrayDeque<>();
+    private long restingBytes;
+    private long unwrittenBytes;
+    private long heldBytes;
+
+    Tail(ChunkPool pool, Owner owner, long budgetBytes) {
+        this.pool = pool;
+        this.owner = owner;
+        this.budgetBytes = Math.max(budgetBytes, 8 * Disk.BLOCK_BYTES);
+        chunkBytes = (int) Math.min(ChunkPool.STANDARD_BYTES, Long.highestOneBit(this.budgetBytes / 8));
+    }
+
+    boolean hasRoom() {
+        return unwrittenBytes <= budgetBytes;
+    }
+
+    /** Copies a batch in and stamps it. The caller passes it on to the journal, and then calls {@link #settle}. */
+    Change.Append store(StoredLog log, ByteBuffer source, int at, long baseOffset, int leaderEpoch, long segmentBytes) {
+        int size = BatchFormat.sizeBytes(source, at);
+        Page page = pageFor(size);
+        int position = page.usedBytes;
+        page.chunk.bytes().put(position, source, at, size);
+        page.chunk.bytes().putLong(position, baseOffset).putInt(position + BatchFormat.LEADER_EPOCH, leaderEpoch);
+        page.usedBytes += size;
+        Change.Append batch = Change.Append.of(log, page.chunk, position, segmentBytes);
+        page.batches.add(batch);
+        return batch;
+    }
+
+    private Page pageFor(int size) {
+        if (filling != null && size <= filling.sizeBytes() - filling.usedBytes) {
+            return filling;
+        }
+        seal();
+        int wantedBytes = Math.max(size, chunkBytes);
+        evictDownTo(budgetBytes - wantedBytes);
+        filling = new Page(pool.take(wantedBytes));
+        heldBytes += filling.sizeBytes();
+        unwrittenBytes += filling.sizeBytes();
+        return filling;
+    }
+
+    /** Asks for the older half to be written out. That request has to follow the batches that it names. */
+    void settle() {
+        if (filling != null
+                && (filling.sizeBytes() > chunkBytes || filling.batches.size() >= chunkBytes / MIN_BYTES_PER_BATCH)) {
+            seal();
+        }
+        while (restingBytes > budgetBytes / 2) {
+            Page page = resting.remove();
+            restingBytes -= page.sizeBytes();
+            owner.writeOut(page.batches, () -> {
+                unwrittenBytes -= page.sizeBytes();
+                written.add(page);
+                evictDownTo(budgetBytes);
+            });
+        }
+    }
+
+    private void seal() {
+        if (filling != null) {
+            resting.add(filling);
+            restingBytes += filling.sizeBytes();
+            filling = null;
+        }
+    }
+
+    private void evictDownTo(long bytes) {
+        while (heldBytes > bytes && !written.isEmpty()) {
+            Page page = written.remove();
+            heldBytes -= page.sizeBytes();
+            owner.evicted(page.batches);
+            page.chunk.release();
+        }
+    }
+}

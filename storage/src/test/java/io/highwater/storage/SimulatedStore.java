@@ -1,0 +1,202 @@
+package io.highwater.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.highwater.metadata.PartitionId;
+import io.highwater.storage.simulation.SimulatedDisk;
+import io.highwater.storage.simulation.SimulatedThreads;
+import io.highwater.storage.simulation.SimulatedThreads.SimulatedThread;
+import io.highwater.storage.simulation.TestBatches;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A store on a simulated disk and simulated threads, through any number of restarts. */
+final class SimulatedStore implements LogShard.Listener {
+    static final Path DATA = Path.of("/broker/data");
+    static final StoreOwner OWNER = new StoreOwner("cluster", 1);
+    static final PartitionId A = new PartitionId(new UUID(1, 1), 0);
+    static final PartitionId B = new PartitionId(new UUID(1, 1), 1);
+
+    final SimulatedDisk disk;
+    final List<String> events = new ArrayList<>();
+    final List<Throwable> failures = new ArrayList<>();
+    StoreSettings settings = StoreSettings.in(DATA).withSizes(256 << 10, 128 << 10);
+    StoreOwner owner = OWNER;
+    int shards = 1;
+    LogStore store;
+    SimulatedThreads threads;
+    SimulatedThread journalThread;
+    SimulatedThread segmentThread;
+    SimulatedThread readThread;
+
+    private final Random random;
+    private long nowMillis;
+
+    SimulatedStore(long seed) {
+        random = new Random(seed);
+        disk = new SimulatedDisk(random.nextLong());
+    }
+
+    SimulatedStore start() throws IOException {
+        threads = new SimulatedThreads(random.nextLong());
+        journalThread = threads.newThread();
+        segmentThread = threads.newThread();
+        readThread = threads.newThread();
+        List<SimulatedThread> loops =
+                Stream.generate(threads::newThread).limit(shards).toList();
+        failures.clear();
+        store = LogStore.open(
+                disk,
+                settings,
+                owner,
+                new StoreExecutors(loops, journalThread, segmentThread, readThread),
+                () -> new UUID(random.nextLong(), random.nextLong()),
+                failures::add);
+        allShards().forEach(shard -> shard.listen(this));
+        allShards().forEach(shard -> shard.tick(nowMillis));
+        return this;
+    }
+
+    void restartAfterPowerCut() throws IOException {
+        disk.cutPower();
+        start();
+    }
+
+    void restartCleanly() throws IOException {
+        store.close();
+        restartAfterPowerCut();
+    }
+
+    List<LogShard> allShards() {
+        return IntStream.range(0, shards).mapToObj(store::shard).toList();
+    }
+
+    LogShard shard(PartitionId partition) {
+        return store.shard(partition.shard(shards));
+    }
+
+    PartitionLog log(PartitionId partition) {
+        return shard(partition).open(partition);
+    }
+
+    List<PartitionId> partitions() {
+        return allShards().stream()
+                .flatMap(shard -> shard.logs().stream())
+                .map(PartitionLog::partition)
+                .toList();
+    }
+
+    /** Ends the loops' turn, and lets everything run that can. */
+    void settle() {
+        allShards().forEach(LogShard::flush);
+        threads.runUntilIdle();
+    }
+
+    /** Appends each value as a batch of its own, and syncs. */
+    void write(PartitionId partition, int epoch, String... values) {
+        for (String value : values) {
+            log(partition).appendAsLeader(TestBatches.of(value), epoch);
+        }
+        settle();
+    }
+
+    /** Appends and syncs distinct values of about a kilobyte, one by one. */
+    List<String> fill(PartitionId partition, int count) {
+        List<String> values = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            values.add(log(partition).endOffset() + "x".repeat(1000));
+            write(partition, Math.max(0, log(partition).lastEpoch()), values.get(i));
+        }
+        return values;
+    }
+
+    void tick(long millis) {
+        nowMillis += millis;
+        allShards().forEach(shard -> shard.tick(nowMillis));
+    }
+
+    /** Long enough without appends for everything to be checkpointed. */
+    void idle() {
+        for (int i = 0; i < 8; i++) {
+            tick(300);
+            settle();
+        }
+    }
+
+    void truncate(PartitionId partition, long offset) {
+        log(partition).truncateTo(offset, () -> events.add("cut"));
+        settle();
+    }
+
+    void repair(PartitionId partition) {
+        log(partition).repair(() -> events.add("repaired"));
+        settle();
+    }
+
+    Answer<Batches> read(PartitionId partition, long from, long end, int maxBytes, boolean atLeastOne) {
+        Answer<Batches> answer = new Answer<>();
+        log(partition).read(from, end, maxBytes, atLeastOne, answer);
+        while (!answer.arrived() && threads.runOne()) {
+            assertThat(failures).isEmpty();
+        }
+        return answer;
+    }
+
+    List<String> values(PartitionId partition) {
+        List<String> values = new ArrayList<>();
+        while (values.size() < log(partition).endOffset()) {
+            Batches batches = read(partition, values.size(), Long.MAX_VALUE, 1 << 20, true)
+                    .value();
+            assertThat(batches.endOffset()).isGreaterThan(values.size());
+            values.addAll(drain(batches));
+        }
+        return values;
+    }
+
+    static List<String> drain(Batches batches) {
+        List<String> values = batches.buffers().stream()
+                .flatMap(buffer -> TestBatches.values(buffer).stream())
+                .toList();
+        assertThat(batches.buffers().stream().mapToInt(ByteBuffer::remaining).sum())
+                .isEqualTo(batches.sizeBytes());
+        batches.release();
+        return values;
+    }
+
+    List<Path> files(Path directory, String suffix) {
+        return disk.list(directory).stream()
+                .filter(name -> name.endsWith(suffix))
+                .map(directory::resolve)
+                .toList();
+    }
+
+    List<Path> files(PartitionId partition, String suffix) {
+        return files(DATA.resolve(partition.toString()), suffix);
+    }
+
+    Path journalFile() {
+        return files(settings.journalDir(), ".journal").get(0);
+    }
+
+    @Override
+    public void synced(PartitionLog log) {
+        events.add("synced " + log.syncedOffset());
+    }
+
+    @Override
+    public void damaged(PartitionLog log) {
+        events.add("damaged");
+    }
+
+    @Override
+    public void roomFreed() {
+        events.add("room");
+    }
+}
