@@ -12,41 +12,52 @@ import java.util.Map;
  * @param settings Spring properties for every service
  * @param jvmOptions added to every node's own
  * @param parentDirectory where the cluster's directory is made
+ * @param hosts the nodes that do not run on {@link Host#LOOPBACK}
  */
 public record ClusterOptions(
-        int brokers, int controllers, Map<String, String> settings, List<String> jvmOptions, Path parentDirectory) {
+        int brokers,
+        int controllers,
+        Map<String, String> settings,
+        List<String> jvmOptions,
+        Path parentDirectory,
+        Map<Node, Host> hosts) {
 
     public ClusterOptions {
         settings = Map.copyOf(settings);
         jvmOptions = List.copyOf(jvmOptions);
+        hosts = Map.copyOf(hosts);
     }
 
     /** Three brokers, one controller and the admin API, under the temporary directory. */
     public static ClusterOptions defaults() {
-        return new ClusterOptions(3, 1, Map.of(), List.of(), Path.of(System.getProperty("java.io.tmpdir")));
+        return new ClusterOptions(3, 1, Map.of(), List.of(), Path.of(System.getProperty("java.io.tmpdir")), Map.of());
     }
 
     public ClusterOptions brokers(int count) {
-        return new ClusterOptions(count, controllers, settings, jvmOptions, parentDirectory);
+        return new ClusterOptions(count, controllers, settings, jvmOptions, parentDirectory, hosts);
     }
 
     public ClusterOptions controllers(int count) {
-        return new ClusterOptions(brokers, count, settings, jvmOptions, parentDirectory);
+        return new ClusterOptions(brokers, count, settings, jvmOptions, parentDirectory, hosts);
     }
 
     public ClusterOptions set(String key, String value) {
         Map<String, String> more = new HashMap<>(settings);
         more.put(key, value);
-        return new ClusterOptions(brokers, controllers, more, jvmOptions, parentDirectory);
+        return new ClusterOptions(brokers, controllers, more, jvmOptions, parentDirectory, hosts);
     }
 
     public ClusterOptions jvmOption(String option) {
         List<String> more = new ArrayList<>(jvmOptions);
         more.add(option);
-        return new ClusterOptions(brokers, controllers, settings, more, parentDirectory);
+        return new ClusterOptions(brokers, controllers, settings, more, parentDirectory, hosts);
     }
 
     public ClusterOptions under(Path directory) {
-        return new ClusterOptions(brokers, controllers, settings, jvmOptions, directory);
+        return new ClusterOptions(brokers, controllers, settings, jvmOptions, directory, hosts);
+    }
+
+    public ClusterOptions on(Map<Node, Host> places) {
+        return new ClusterOptions(brokers, controllers, settings, jvmOptions, parentDirectory, places);
     }
 }

@@ -111,17 +111,22 @@ record ClusterPlan(int controllers, Set<Integer> brokers, Ports ports, Map<Strin
     }
 
     /** A node's identity and addresses, as arguments, which no stray variable of the user's can override. */
-    List<String> arguments(Node node, Path dataDirectory, Path credentials) {
+    List<String> arguments(Node node, Path dataDirectory, Path credentials, Function<Node, Host> hosts) {
         List<String> arguments = new ArrayList<>();
         arguments.add("--server.port=" + ports.http(node));
         arguments.add("--highwater.credentials-file=" + credentials);
-        arguments.add("--highwater.controllers=" + controllerList(id -> ports.http(Node.controller(id))));
+        arguments.add("--highwater.controllers=" + controllerList(hosts, id -> ports.http(Node.controller(id))));
+        Host host = hosts.apply(node);
+        if (!host.equals(Host.LOOPBACK)) {
+            arguments.add("--highwater.bind-address=" + host.address());
+            arguments.add("--highwater.advertised-host=" + host.address());
+        }
         if (node.role() != Role.ADMIN) {
             arguments.add("--highwater.node-id=" + node.id());
             arguments.add("--highwater.data-dir=" + dataDirectory);
         }
         if (node.role() == Role.CONTROLLER) {
-            arguments.add("--highwater.raft-peers=" + controllerList(ports::raft));
+            arguments.add("--highwater.raft-peers=" + controllerList(hosts, ports::raft));
         } else if (node.role() == Role.BROKER) {
             arguments.add("--highwater.replication-port=" + ports.replication(node.id()));
             arguments.add("--highwater.listeners.client.port=" + ports.kafka(node.id()));
@@ -129,9 +134,9 @@ record ClusterPlan(int controllers, Set<Integer> brokers, Ports ports, Map<Strin
         return arguments;
     }
 
-    private String controllerList(IntFunction<Integer> port) {
+    private String controllerList(Function<Node, Host> hosts, IntFunction<Integer> port) {
         return IntStream.rangeClosed(1, controllers)
-                .mapToObj(id -> id + "@" + Ports.HOST + ":" + port.apply(id))
+                .mapToObj(id -> id + "@" + hosts.apply(Node.controller(id)).address() + ":" + port.apply(id))
                 .collect(Collectors.joining(","));
     }
 }

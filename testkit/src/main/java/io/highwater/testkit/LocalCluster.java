@@ -23,11 +23,17 @@ public sealed class LocalCluster permits TemporaryCluster {
     private final Installation installation;
     private final Path directory;
     private final List<String> jvmOptions;
+    private final Map<Node, Host> hosts;
 
     LocalCluster(Installation installation, Path directory, List<String> jvmOptions) {
+        this(installation, directory, jvmOptions, Map.of());
+    }
+
+    LocalCluster(Installation installation, Path directory, List<String> jvmOptions, Map<Node, Host> hosts) {
         this.installation = installation;
         this.directory = directory.toAbsolutePath().normalize();
         this.jvmOptions = jvmOptions;
+        this.hosts = hosts;
     }
 
     /** The cluster that {@code bin/cluster} keeps in a directory. */
@@ -128,6 +134,10 @@ public sealed class LocalCluster permits TemporaryCluster {
         Io.delete(planFile());
     }
 
+    Host host(Node node) {
+        return hosts.getOrDefault(node, Host.LOOPBACK);
+    }
+
     boolean exists() {
         return Files.exists(planFile());
     }
@@ -167,7 +177,7 @@ public sealed class LocalCluster permits TemporaryCluster {
         for (NodeProcess node : nodes) {
             if (!node.isRunning()) {
                 List<String> command = installation.javaArguments(node.node().role(), jvmOptions);
-                command.addAll(plan.arguments(node.node(), node.dataDirectory(), credentialsFile()));
+                command.addAll(plan.arguments(node.node(), node.dataDirectory(), credentialsFile(), this::host));
                 commands.put(node, command);
             }
         }

@@ -47,12 +47,12 @@ public final class NodeProcess {
 
     /** The root of the node's HTTP port, where its actuator is. */
     public URI httpUri() {
-        return URI.create("http://" + Ports.HOST + ":" + ports.http(node));
+        return URI.create("http://" + cluster.host(node).address() + ":" + ports.http(node));
     }
 
     /** A broker's {@code host:port} for Kafka clients. */
     public String kafkaAddress() {
-        return Ports.HOST + ":" + ports.kafka(node.id());
+        return cluster.host(node).address() + ":" + ports.kafka(node.id());
     }
 
     public boolean isRunning() {
@@ -140,7 +140,8 @@ public final class NodeProcess {
             Files.createDirectories(directory());
             // Spring reads this file from the working directory.
             Io.store(directory().resolve("application.properties"), settings);
-            List<String> command = new ArrayList<>(List.of(Processes.java(), marker()));
+            List<String> command = new ArrayList<>(cluster.host(node).commandPrefix());
+            command.addAll(List.of(Processes.java(), marker()));
             command.addAll(javaArguments);
             Process process = Processes.detached(command)
                     .directory(directory().toFile())

@@ -1,13 +1,11 @@
 package io.highwater.testkit;
 
-import java.util.List;
-
 /** A cluster on free ports that leaves nothing behind, even if this JVM is killed. */
 public final class TemporaryCluster extends LocalCluster implements AutoCloseable {
     private final Sandbox sandbox;
 
-    private TemporaryCluster(Installation installation, Sandbox sandbox, List<String> jvmOptions) {
-        super(installation, sandbox.directory(), jvmOptions);
+    private TemporaryCluster(Installation installation, Sandbox sandbox, ClusterOptions options) {
+        super(installation, sandbox.directory(), options.jvmOptions(), options.hosts());
         this.sandbox = sandbox;
     }
 
@@ -19,7 +17,7 @@ public final class TemporaryCluster extends LocalCluster implements AutoCloseabl
     static TemporaryCluster start(Installation installation, ClusterOptions options) {
         Sandbox sandbox = Sandbox.under(options.parentDirectory());
         try {
-            TemporaryCluster cluster = new TemporaryCluster(installation, sandbox, options.jvmOptions());
+            TemporaryCluster cluster = new TemporaryCluster(installation, sandbox, options);
             cluster.adopt(new ClusterPlan(
                     options.controllers(),
                     ClusterPlan.firstBrokers(options.brokers()),

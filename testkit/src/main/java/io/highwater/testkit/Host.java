@@ -1,0 +1,17 @@
+package io.highwater.testkit;
+
+import java.util.List;
+
+/**
+ * Where on this machine a node runs.
+ *
+ * @param address what it listens on, and where the others find it
+ * @param commandPrefix goes before {@code java}, for example to enter a network namespace; it must keep its process id
+ */
+public record Host(String address, List<String> commandPrefix) {
+    public static final Host LOOPBACK = new Host(Ports.HOST, List.of());
+
+    public Host {
+        commandPrefix = List.copyOf(commandPrefix);
+    }
+}
