@@ -37,6 +37,8 @@
               <goal>test-jar</goal>
             </goals>
             <configuration>
+              <!-- Even with maven.test.skip, when it is empty: Maven still resolves it for those modules. -->
+              <skip>false</skip>
               <includes>
                 <include>io/highwater/storage/simulation/**</include>
               </includes>

@@ -1,0 +1,114 @@
+package io.highwater.storage;
+
+import static io.highwater.storage.SimulatedStore.A;
+import static io.highwater.storage.SimulatedStore.B;
+import static io.highwater.storage.SimulatedStore.DATA;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.UUID;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class DirectoryTest {
+    private final SimulatedStore broker = new SimulatedStore(1);
+
+    @BeforeEach
+    void start() throws IOException {
+        broker.start().write(A, 0, "a");
+        broker.store.close();
+    }
+
+    private void write(Path directory, String name, String text) throws IOException {
+        broker.disk.createDirectories(directory);
+        SmallFiles.replace(broker.disk, directory, name, StandardCharsets.UTF_8.encode(text));
+    }
+
+    private void assertRefusedUntouched(String words) {
+        long before = broker.disk.operations();
+        assertThatThrownBy(broker::start).isInstanceOf(IOException.class).hasMessageContaining(words);
+        assertThat(broker.disk.operations()).isEqualTo(before);
+    }
+
+    @Test
+    void anotherBrokerOrClusterIsRefusedByName() throws IOException {
+        broker.owner = new StoreOwner("cluster", 2);
+        assertRefusedUntouched("belongs to broker 1 of cluster cluster, but this is broker 2");
+        broker.owner = new StoreOwner("other", 1);
+        assertRefusedUntouched("this is broker 1 of cluster other");
+
+        broker.owner = SimulatedStore.OWNER;
+        assertThat(broker.start().values(A)).containsExactly("a");
+    }
+
+    @Test
+    void aNewerFormatIsRefusedByName() throws IOException {
+        write(DATA, Identity.FILE, "format-version=2\n");
+
+        assertRefusedUntouched("format version 2");
+    }
+
+    @Test
+    void aGarbledIdentityIsRefusedWithTheRemedyWhichKeepsTheLogs() throws IOException {
+        UUID before = broker.store.directoryId();
+        write(DATA, Identity.FILE, "format-version=1\n");
+        assertRefusedUntouched("remove it");
+
+        broker.disk.delete(DATA.resolve(Identity.FILE));
+
+        assertThat(broker.start().values(A)).containsExactly("a");
+        assertThat(broker.store.directoryId()).isNotEqualTo(before);
+    }
+
+    @Test
+    void theDirectoryIdAndThePinnedHistoryLastUntilTheDirectoryIsWiped() throws IOException {
+        UUID id = broker.store.directoryId();
+        UUID history = new UUID(3, 4);
+        broker.start().store.pinMetadataHistory(history);
+
+        broker.restartAfterPowerCut();
+
+        assertThat(broker.store.directoryId()).isEqualTo(id);
+        assertThat(broker.store.metadataHistory()).contains(history);
+
+        broker.store.close();
+        broker.disk.delete(DATA);
+        broker.start();
+
+        assertThat(broker.store.directoryId()).isNotEqualTo(id);
+        assertThat(broker.store.metadataHistory()).isEmpty();
+    }
+
+    @Test
+    void strayFilesDoNoHarmAndComeToNone() throws IOException {
+        write(DATA.resolve("lost+found"), "#12", "x");
+        write(DATA, "notes.txt", "x");
+        write(DATA, B.toString(), "a file with a partition's name");
+        write(DATA.resolve(A.toString()), "99999999999999999999.log", "x");
+        write(DATA.resolve(A.toString()), "copy.log", "x");
+
+        broker.start().truncate(A, 0);
+
+        assertThat(broker.partitions()).containsExactly(A);
+        assertThat(broker.log(A).damaged()).isFalse();
+        assertThat(broker.disk.list(DATA)).contains("lost+found", "notes.txt");
+        assertThat(broker.files(A, ".log")).hasSize(2);
+    }
+
+    @Test
+    void segmentsThatWereCopiedInAreKeptButNotTrusted() throws IOException {
+        Path segment = broker.files(A, ".log").get(0);
+        Path directory = DATA.resolve(B.toString());
+        broker.disk.createDirectories(directory);
+        SmallFiles.replace(
+                broker.disk, directory, segment.getFileName().toString(), SmallFiles.read(broker.disk, segment));
+
+        broker.start();
+
+        assertThat(broker.log(B).damaged()).isTrue();
+        assertThat(broker.values(B)).containsExactly("a");
+    }
+}
