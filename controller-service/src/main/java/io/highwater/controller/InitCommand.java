@@ -1,0 +1,79 @@
+package io.highwater.controller;
+
+import io.highwater.controller.store.DurableFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.List;
+import java.util.Properties;
+
+/** Writes a cluster's id and secret, unless they are already there. */
+final class InitCommand {
+    private static final String ID = "highwater.cluster-id";
+    private static final String SECRET = "highwater.cluster-secret";
+
+    private InitCommand() {}
+
+    /** Returns the exit status. */
+    static int run(List<String> arguments, PrintStream out, PrintStream err) {
+        if (arguments.size() != 1 || arguments.get(0).startsWith("-")) {
+            err.println("Usage: java -jar controller-service-exec.jar init FILE");
+            return 2;
+        }
+        Path file = Path.of(arguments.get(0)).toAbsolutePath();
+        try {
+            boolean created = !Files.exists(file) && create(file);
+            Properties credentials = new Properties();
+            try (InputStream in = Files.newInputStream(file)) {
+                credentials.load(in);
+            }
+            for (String key : List.of(ID, SECRET)) {
+                if (credentials.getProperty(key, "").isBlank()) {
+                    err.println(file + " exists but has no " + key + ". Restore it, or name another file.");
+                    return 1;
+                }
+            }
+            out.println((created ? "Wrote" : "Kept") + " the credentials of cluster " + credentials.getProperty(ID)
+                    + " in " + file);
+            return 0;
+        } catch (IOException | IllegalArgumentException e) {
+            err.println("Cannot use " + file + " for the cluster's credentials: " + e);
+            return 1;
+        }
+    }
+
+    private static boolean create(Path file) throws IOException {
+        Path directory = Files.createDirectories(file.getParent());
+        // Only its owner may read a temporary file.
+        Path draft = Files.createTempFile(directory, "credentials", ".tmp");
+        try {
+            Files.writeString(draft, ID + "=" + randomText(16) + "\n" + SECRET + "=" + randomText(32) + "\n");
+            DurableFiles.sync(draft);
+            // Unlike a rename, a link never replaces what another init wrote meanwhile.
+            Files.createLink(file, draft);
+            return true;
+        } catch (FileAlreadyExistsException e) {
+            return false;
+        } finally {
+            Files.delete(draft);
+            DurableFiles.sync(directory);
+        }
+    }
+
+    /** Sixteen bytes give the 22 characters of a Kafka cluster id. None starts with a dash, as an option would. */
+    private static String randomText(int bytes) {
+        SecureRandom random = new SecureRandom();
+        byte[] value = new byte[bytes];
+        String text;
+        do {
+            random.nextBytes(value);
+            text = Base64.getUrlEncoder().withoutPadding().encodeToString(value);
+        } while (text.startsWith("-"));
+        return text;
+    }
+}

@@ -1,0 +1,42 @@
+package io.highwater.controller.active;
+
+import io.highwater.metadata.Broker;
+import io.highwater.metadata.ClusterImage;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Keeps one {@link BrokerWatch} for each live broker. Used by one thread. */
+final class BrokerWatches implements AutoCloseable {
+    private final Consumer<Broker> onRefused;
+    private final Map<Integer, BrokerWatch> watches = new HashMap<>();
+
+    /** @param inherited its live brokers may have died while no controller was watching */
+    BrokerWatches(ClusterImage inherited, Consumer<Broker> onRefused) {
+        this.onRefused = onRefused;
+        follow(inherited, true);
+    }
+
+    void follow(ClusterImage image) {
+        follow(image, false);
+    }
+
+    private void follow(ClusterImage image, boolean inherited) {
+        for (Broker broker : image.brokers().values()) {
+            BrokerWatch watch = watches.get(broker.id());
+            if (watch != null && (!broker.live() || watch.epoch() != broker.epoch())) {
+                watch.close();
+                watches.remove(broker.id());
+            }
+            if (broker.live()) {
+                watches.computeIfAbsent(broker.id(), id -> BrokerWatch.start(broker, inherited, onRefused));
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        watches.values().forEach(BrokerWatch::close);
+        watches.clear();
+    }
+}

@@ -1,0 +1,82 @@
+package io.highwater.controller.brokers;
+
+import io.highwater.controller.elections.Failover;
+import io.highwater.metadata.Broker;
+import io.highwater.metadata.Change;
+import io.highwater.metadata.ChangeReason;
+import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Refusal;
+import io.highwater.metadata.command.Command;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+
+/** Gives each start of a broker a new epoch, under which it begins fenced: it leads nothing and is in no ISR. */
+public final class Registrations {
+    private final Sessions sessions;
+
+    public Registrations(Sessions sessions) {
+        this.sessions = sessions;
+    }
+
+    /** @param epoch the version of the entry that will carry the changes, which only ever rises */
+    public Registration register(ClusterImage image, Command.RegisterBroker request, long epoch) {
+        UUID historyId = checkCluster(image, request);
+        if (request.brokerId() < 0 || request.shards() < 1) {
+            throw new Refusal(
+                    ErrorCode.INVALID_REQUEST, "A broker needs an id of 0 or more, and at least one event loop.");
+        }
+        Broker old = image.broker(request.brokerId());
+        if (old != null && old.processId().equals(request.processId())) {
+            sessions.heard(old);
+            return new Registration(old.epoch(), historyId, List.of());
+        }
+        boolean newDisk = old != null && !old.directoryId().equals(request.directoryId());
+        // A process that holds the lock on the same directory proves its silent predecessor dead. So a cluster that
+        // starts cold does not sit out the time that a new controller gives brokers to find it.
+        if (old != null && (sessions.running(old) || (old.live() && newDisk))) {
+            throw new Refusal(
+                    ErrorCode.DUPLICATE_BROKER_REGISTRATION,
+                    "Another process has a session as broker " + old.id() + ", at "
+                            + old.addresses().replication()
+                            + ". If it has just died, try again; if not, give each broker its own highwater.node-id.");
+        }
+        Broker broker = new Broker(
+                request.brokerId(),
+                epoch,
+                request.processId(),
+                request.directoryId(),
+                request.addresses(),
+                request.rack(),
+                request.shards(),
+                Broker.State.FENCED);
+        sessions.heard(broker);
+        ChangeReason reason = newDisk ? ChangeReason.DISK_REPLACED : ChangeReason.BROKER_REGISTERED;
+        List<Change> changes =
+                new ArrayList<>(Failover.ofBrokers(image, List.of(new Change.BrokerChanged(broker, reason))));
+        changes.addAll(Failover.ofDamage(image.with(changes, epoch), broker.id(), request.damaged()));
+        return new Registration(epoch, historyId, changes);
+    }
+
+    private static UUID checkCluster(ClusterImage image, Command.RegisterBroker request) {
+        Change.ClusterFormed cluster = Objects.requireNonNull(image.identity(), "The cluster is formed first");
+        if (!cluster.clusterId().equals(request.clusterId())) {
+            throw new Refusal(
+                    ErrorCode.INCONSISTENT_CLUSTER_ID,
+                    "Broker " + request.brokerId() + " belongs to another cluster than " + cluster.clusterId()
+                            + ". Give it this cluster's highwater.credentials-file.");
+        }
+        if (request.historyId() != null && !request.historyId().equals(cluster.historyId())) {
+            throw new Refusal(
+                    ErrorCode.INCONSISTENT_CLUSTER_ID,
+                    "The data of broker " + request.brokerId() + " belongs to metadata history " + request.historyId()
+                            + ", but the controllers have " + cluster.historyId()
+                            + ". Restore the controllers' data, or give the broker an empty directory.");
+        }
+        return cluster.historyId();
+    }
+
+    public record Registration(long brokerEpoch, UUID historyId, List<Change> changes) {}
+}

@@ -1,0 +1,109 @@
+package io.highwater.controller.elections;
+
+import io.highwater.metadata.Broker;
+import io.highwater.metadata.Change;
+import io.highwater.metadata.ChangeReason;
+import io.highwater.metadata.Partition;
+import io.highwater.metadata.Topic;
+import io.highwater.metadata.settings.TopicSettings;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The election rule: how one partition's leader, ISR, ELR and epochs follow from a change in its replicas. */
+public final class Election {
+    private final Map<Integer, Broker> brokers;
+
+    /** @param brokers as they will be once the change is committed */
+    public Election(Map<Integer, Broker> brokers) {
+        this.brokers = brokers;
+    }
+
+    /** A new partition. Its log is empty, so every replica holds all that is committed. */
+    public Partition first(int index, List<Integer> replicas, int minIsr) {
+        List<Integer> active = keep(replicas, this::active);
+        List<Integer> isr = active.isEmpty() ? keep(replicas, this::live) : active;
+        List<Integer> elr = isr.size() < minIsr ? keep(replicas, id -> !isr.contains(id)) : List.of();
+        return new Partition(index, replicas, isr, elr, best(isr), 0, 0, minIsr);
+    }
+
+    /**
+     * Drops fenced brokers from the ISR and finds a leader if there is none.
+     *
+     * @param lost replicas that may have lost committed records
+     * @param newLeaderEpoch raises the leader epoch even if the leader stays
+     * @return null if the partition stays as it is
+     */
+    Change.@Nullable PartitionChanged settle(
+            Topic topic, Partition old, Set<Integer> lost, boolean newLeaderEpoch, ChangeReason reason) {
+        List<Integer> isr = keep(old.isr(), id -> live(id) && !lost.contains(id));
+        List<Integer> complete = keep(complete(old), id -> !lost.contains(id));
+        int leader = isr.contains(old.leader()) ? old.leader() : best(isr.isEmpty() ? complete : isr);
+        if (leader == Partition.NO_LEADER && TopicSettings.of(topic).uncleanLeaderElection()) {
+            int intact = best(keep(old.replicas(), id -> !lost.contains(id)));
+            int outsider = intact == Partition.NO_LEADER ? best(old.replicas()) : intact;
+            if (outsider != Partition.NO_LEADER) {
+                // The winner's log is now the truth, so no other replica is known to be complete.
+                Partition next = next(old, List.of(outsider), List.of(), outsider, true);
+                return new Change.PartitionChanged(topic.id(), next, ChangeReason.UNCLEAN_ELECTION);
+            }
+        }
+        if (isr.isEmpty() && leader != Partition.NO_LEADER) {
+            isr = List.of(leader);
+        }
+        Partition next = next(old, isr, complete, leader, newLeaderEpoch);
+        boolean same = next.leaderEpoch() == old.leaderEpoch()
+                && next.isr().equals(old.isr())
+                && next.elr().equals(old.elr());
+        return same ? null : new Change.PartitionChanged(topic.id(), next, reason);
+    }
+
+    /** The partition under an ISR and a leader that its present leader chose. */
+    static Partition granted(Partition old, Collection<Integer> isr, int leader) {
+        return next(old, keep(old.replicas(), isr::contains), complete(old), leader, false);
+    }
+
+    /**
+     * Below min ISR the high watermark stands still, so whoever held all committed records goes on holding them: that
+     * is the ELR. From min ISR on, records commit without those replicas.
+     */
+    private static Partition next(
+            Partition old, List<Integer> isr, List<Integer> complete, int leader, boolean newLeaderEpoch) {
+        List<Integer> elr = isr.size() < old.minIsr() ? keep(complete, id -> !isr.contains(id)) : List.of();
+        int leaderEpoch = old.leaderEpoch() + (newLeaderEpoch || leader != old.leader() ? 1 : 0);
+        return new Partition(
+                old.index(), old.replicas(), isr, elr, leader, leaderEpoch, old.partitionEpoch() + 1, old.minIsr());
+    }
+
+    private static List<Integer> complete(Partition partition) {
+        return keep(
+                partition.replicas(),
+                id -> partition.isr().contains(id) || partition.elr().contains(id));
+    }
+
+    /** The first in replica order, which placement varies so that a failed broker's load spreads. */
+    private int best(List<Integer> candidates) {
+        return candidates.stream()
+                .filter(this::active)
+                .findFirst()
+                .or(() -> candidates.stream().filter(this::live).findFirst())
+                .orElse(Partition.NO_LEADER);
+    }
+
+    private boolean live(int id) {
+        Broker broker = brokers.get(id);
+        return broker != null && broker.live();
+    }
+
+    private boolean active(int id) {
+        Broker broker = brokers.get(id);
+        return broker != null && broker.active();
+    }
+
+    private static List<Integer> keep(List<Integer> ids, Predicate<Integer> test) {
+        return ids.stream().filter(test).toList();
+    }
+}

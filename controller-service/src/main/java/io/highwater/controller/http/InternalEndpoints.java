@@ -1,0 +1,48 @@
+package io.highwater.controller.http;
+
+import io.highwater.controller.active.ChangeFeed;
+import io.highwater.controller.active.DecisionLoop;
+import io.highwater.kit.controller.Updates;
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Refusal;
+import io.highwater.metadata.command.Command;
+import io.highwater.metadata.command.Reply;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** What brokers and the admin API call. Both endpoints give their thread back while they wait. */
+@RestController
+@RequestMapping("/internal/v1")
+final class InternalEndpoints {
+    /** Below the server's own time limit for a request. */
+    private static final long MAX_WAIT_MILLIS = 20_000;
+
+    private final DecisionLoop decisions;
+    private final ChangeFeed feed;
+
+    InternalEndpoints(DecisionLoop decisions, ChangeFeed feed) {
+        this.decisions = decisions;
+        this.feed = feed;
+    }
+
+    @PostMapping("/commands")
+    CompletableFuture<? extends Reply> command(@RequestBody Command<?> command) {
+        RequiredFields.check(command);
+        return decisions.submit(command);
+    }
+
+    @GetMapping("/changes")
+    CompletableFuture<Updates> changes(
+            @RequestParam(defaultValue = "0") long after, @RequestParam(defaultValue = "0") long waitMs) {
+        if (after < 0 || waitMs < 0) {
+            throw new Refusal(ErrorCode.INVALID_REQUEST, "after and waitMs must not be negative.");
+        }
+        return feed.poll(after, Duration.ofMillis(Math.min(waitMs, MAX_WAIT_MILLIS)));
+    }
+}

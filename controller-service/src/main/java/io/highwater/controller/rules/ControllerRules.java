@@ -1,0 +1,115 @@
+package io.highwater.controller.rules;
+
+import io.highwater.controller.brokers.Fencing;
+import io.highwater.controller.brokers.Registrations;
+import io.highwater.controller.brokers.Sessions;
+import io.highwater.controller.elections.Failover;
+import io.highwater.controller.elections.IsrProposals;
+import io.highwater.controller.topics.Topics;
+import io.highwater.metadata.Broker;
+import io.highwater.metadata.Change;
+import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.Topic;
+import io.highwater.metadata.command.Command;
+import io.highwater.metadata.command.Command.AllocateProducerIds;
+import io.highwater.metadata.command.Command.CreateTopic;
+import io.highwater.metadata.command.Command.DeleteTopic;
+import io.highwater.metadata.command.Command.Heartbeat;
+import io.highwater.metadata.command.Command.ProposeIsrs;
+import io.highwater.metadata.command.Command.RegisterBroker;
+import io.highwater.metadata.command.Command.ReportDamage;
+import io.highwater.metadata.command.Reply;
+import java.util.List;
+import java.util.function.LongFunction;
+
+/**
+ * The one entry to all rules, for one spell as the active controller. Its only state is soft. Times are monotonic, and
+ * {@code entryVersion} is the version that the image will have once the resulting changes are committed.
+ */
+public final class ControllerRules {
+    private static final int PRODUCER_ID_BLOCK = 1000;
+
+    private final Sessions sessions;
+    private final Registrations registrations;
+    private final Fencing fencing;
+    private final Topics topics;
+
+    public ControllerRules(RuleSettings settings, long inheritedVersion, long nowMillis) {
+        sessions = new Sessions(settings.sessionTimeoutMillis(), settings.graceMillis(), nowMillis);
+        registrations = new Registrations(sessions);
+        fencing = new Fencing(sessions, inheritedVersion);
+        topics = new Topics(settings.topics());
+    }
+
+    /** Decides on a command, or throws a {@link Refusal}. */
+    public Decision decide(ClusterImage image, Command<?> command, long entryVersion, long nowMillis) {
+        advanceTo(nowMillis);
+        Outcome outcome = outcome(image, command, entryVersion);
+        long version = outcome.changes.isEmpty() ? image.version() : entryVersion;
+        return new Decision(outcome.changes, outcome.replyAtVersion.apply(version));
+    }
+
+    /** What the passing of time calls for. */
+    public List<Change> tick(ClusterImage image, long entryVersion, long nowMillis) {
+        advanceTo(nowMillis);
+        return fencing.expire(image, entryVersion);
+    }
+
+    /** Notes that nothing listens at a broker's address. The next tick fences it. */
+    public void refusedProbe(ClusterImage image, int brokerId, long brokerEpoch) {
+        fencing.refusedProbe(image, brokerId, brokerEpoch);
+    }
+
+    /** Notes a heartbeat, and tells whether that is all that it calls for. */
+    boolean absorbs(ClusterImage image, Heartbeat heartbeat, long nowMillis) {
+        advanceTo(nowMillis);
+        Broker broker = image.broker(heartbeat.brokerId());
+        return broker != null
+                && broker.epoch() == heartbeat.brokerEpoch()
+                && fencing.hear(broker, heartbeat) == broker.state();
+    }
+
+    void advanceTo(long nowMillis) {
+        sessions.advanceTo(nowMillis);
+    }
+
+    private Outcome outcome(ClusterImage image, Command<?> command, long entryVersion) {
+        if (command instanceof Heartbeat heartbeat) {
+            return new Outcome(fencing.heartbeat(image, heartbeat), Reply.Done::new);
+        }
+        if (command instanceof ProposeIsrs propose) {
+            Fencing.sender(image, propose.brokerId(), propose.brokerEpoch());
+            IsrProposals decided = new IsrProposals(image, propose.brokerId(), propose.proposals());
+            return new Outcome(decided.changes(), version -> new Reply.IsrsDecided(version, decided.refused()));
+        }
+        if (command instanceof RegisterBroker register) {
+            Registrations.Registration done = registrations.register(image, register, entryVersion);
+            return new Outcome(
+                    done.changes(), version -> new Reply.Registered(version, done.brokerEpoch(), done.historyId()));
+        }
+        if (command instanceof ReportDamage report) {
+            Fencing.sender(image, report.brokerId(), report.brokerEpoch());
+            return new Outcome(Failover.ofDamage(image, report.brokerId(), report.partitions()), Reply.Done::new);
+        }
+        if (command instanceof AllocateProducerIds allocate) {
+            Fencing.sender(image, allocate.brokerId(), allocate.brokerEpoch());
+            long first = image.nextProducerId();
+            return new Outcome(
+                    List.of(new Change.ProducerIdsAllocated(first + PRODUCER_ID_BLOCK)),
+                    version -> new Reply.ProducerIds(version, first, PRODUCER_ID_BLOCK));
+        }
+        if (command instanceof CreateTopic create) {
+            Topic topic = topics.plan(image, create);
+            boolean creates = !create.validateOnly() && image.topic(topic.id()) == null;
+            return new Outcome(
+                    creates ? List.of(new Change.TopicCreated(topic)) : List.of(),
+                    version -> new Reply.Created(version, topic));
+        }
+        if (command instanceof DeleteTopic delete) {
+            return new Outcome(topics.delete(image, delete.topicId()), Reply.Done::new);
+        }
+        throw new IllegalArgumentException("No rule decides " + command);
+    }
+
+    private record Outcome(List<Change> changes, LongFunction<Reply> replyAtVersion) {}
+}

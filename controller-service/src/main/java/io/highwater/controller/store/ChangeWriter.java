@@ -1,0 +1,86 @@
+package io.highwater.controller.store;
+
+import io.highwater.metadata.Broker;
+import io.highwater.metadata.BrokerAddresses;
+import io.highwater.metadata.Change;
+import io.highwater.metadata.Partition;
+import io.highwater.metadata.Topic;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** Turns changes into rows. */
+final class ChangeWriter {
+    private final JdbcTemplate sql;
+
+    ChangeWriter(JdbcTemplate sql) {
+        this.sql = sql;
+    }
+
+    void write(List<Change> changes) {
+        for (Change change : changes) {
+            if (change instanceof Change.PartitionChanged changed) {
+                write(changed.topicId(), changed.partition());
+            } else if (change instanceof Change.BrokerChanged changed) {
+                write(changed.broker());
+            } else if (change instanceof Change.TopicCreated created) {
+                write(created.topic());
+            } else if (change instanceof Change.TopicDeleted deleted) {
+                sql.update("DELETE FROM topics WHERE id = ?", deleted.topicId());
+            } else if (change instanceof Change.ProducerIdsAllocated allocated) {
+                sql.update("UPDATE cluster SET next_producer_id = ?", allocated.nextProducerId());
+            } else if (change instanceof Change.ClusterFormed formed) {
+                sql.update(
+                        "INSERT INTO cluster (cluster_id, history_id) VALUES (?, ?)",
+                        formed.clusterId(),
+                        formed.historyId());
+            } else {
+                throw new IllegalArgumentException("No table holds " + change);
+            }
+        }
+    }
+
+    private void write(Broker broker) {
+        BrokerAddresses addresses = broker.addresses();
+        sql.update("DELETE FROM brokers WHERE id = ?", broker.id());
+        sql.update(
+                "INSERT INTO brokers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                broker.id(),
+                broker.epoch(),
+                broker.processId(),
+                broker.directoryId(),
+                addresses.replication().host(),
+                addresses.replication().port(),
+                addresses.management().host(),
+                addresses.management().port(),
+                broker.rack(),
+                broker.shards(),
+                broker.state().name());
+        addresses
+                .listeners()
+                .forEach((name, at) -> sql.update(
+                        "INSERT INTO listeners VALUES (?, ?, ?, ?)", broker.id(), name, at.host(), at.port()));
+    }
+
+    private void write(Topic topic) {
+        sql.update("INSERT INTO topics (id, name) VALUES (?, ?)", topic.id(), topic.name());
+        topic.configs()
+                .forEach((name, value) ->
+                        sql.update("INSERT INTO topic_settings VALUES (?, ?, ?)", topic.id(), name, value));
+        topic.partitions().forEach(partition -> write(topic.id(), partition));
+    }
+
+    private void write(UUID topicId, Partition partition) {
+        sql.update(
+                "MERGE INTO partitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                topicId,
+                partition.index(),
+                partition.replicas().toArray(),
+                partition.isr().toArray(),
+                partition.elr().toArray(),
+                partition.leader(),
+                partition.leaderEpoch(),
+                partition.partitionEpoch(),
+                partition.minIsr());
+    }
+}

@@ -1,0 +1,73 @@
+package io.highwater.controller.store;
+
+import io.highwater.metadata.Change;
+import io.highwater.metadata.ChangeSet;
+import io.highwater.metadata.Partition;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** The newest changes to brokers, topics and partitions, each with its time and reason. */
+final class Events {
+    static final int KEPT = 10_000;
+
+    private static final String INSERT = "INSERT INTO events (id, happened_at, image_version, reason, ";
+
+    private final JdbcTemplate sql;
+    private long lastId;
+
+    Events(JdbcTemplate sql) {
+        this.sql = sql;
+        this.lastId = Objects.requireNonNull(sql.queryForObject("SELECT COALESCE(MAX(id), 0) FROM events", Long.class));
+    }
+
+    /** Runs before the changes are written, while a deleted topic still has its name. */
+    void record(ChangeSet set) {
+        Instant time = Instant.ofEpochMilli(set.timeMillis());
+        Map<UUID, String> names = new HashMap<>();
+        // Of a set that alone would fill the table, the first are kept: they include the cause.
+        for (Change change : set.changes().subList(0, Math.min(set.changes().size(), KEPT))) {
+            if (change instanceof Change.PartitionChanged changed) {
+                Partition partition = changed.partition();
+                sql.update(
+                        INSERT
+                                + "topic, partition_index, leader, leader_epoch, isr) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                        ++lastId,
+                        time,
+                        set.version(),
+                        changed.reason().name(),
+                        names.computeIfAbsent(changed.topicId(), this::topicName),
+                        partition.index(),
+                        partition.leader(),
+                        partition.leaderEpoch(),
+                        partition.isr().toArray());
+            } else if (change instanceof Change.BrokerChanged changed) {
+                sql.update(
+                        INSERT + "broker_id, broker_state) VALUES (?, ?, ?, ?, ?, ?)",
+                        ++lastId,
+                        time,
+                        set.version(),
+                        changed.reason().name(),
+                        changed.broker().id(),
+                        changed.broker().state().name());
+            } else if (change instanceof Change.TopicCreated created) {
+                names.put(created.topic().id(), created.topic().name());
+                recordTopic(time, set, "TOPIC_CREATED", created.topic().name());
+            } else if (change instanceof Change.TopicDeleted deleted) {
+                recordTopic(time, set, "TOPIC_DELETED", names.computeIfAbsent(deleted.topicId(), this::topicName));
+            }
+        }
+        sql.update("DELETE FROM events WHERE id <= ?", lastId - KEPT);
+    }
+
+    private void recordTopic(Instant time, ChangeSet set, String reason, String name) {
+        sql.update(INSERT + "topic) VALUES (?, ?, ?, ?, ?)", ++lastId, time, set.version(), reason, name);
+    }
+
+    private String topicName(UUID id) {
+        return Objects.requireNonNull(sql.queryForObject("SELECT name FROM topics WHERE id = ?", String.class, id));
+    }
+}

@@ -1,0 +1,96 @@
+package io.highwater.controller.store;
+
+import io.highwater.metadata.Broker;
+import io.highwater.metadata.BrokerAddresses;
+import io.highwater.metadata.Change;
+import io.highwater.metadata.ChangeReason;
+import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.Endpoint;
+import io.highwater.metadata.Partition;
+import io.highwater.metadata.Topic;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** Turns the rows back into an image. */
+final class ImageReader {
+    private final JdbcTemplate sql;
+
+    ImageReader(JdbcTemplate sql) {
+        this.sql = sql;
+    }
+
+    ClusterImage read() {
+        List<Change> changes = new ArrayList<>();
+        sql.query("SELECT * FROM cluster", row -> {
+            changes.add(new Change.ClusterFormed(row.getString("cluster_id"), row.getObject("history_id", UUID.class)));
+            changes.add(new Change.ProducerIdsAllocated(row.getLong("next_producer_id")));
+        });
+        sql.query("SELECT * FROM brokers", row -> {
+            changes.add(new Change.BrokerChanged(broker(row), ChangeReason.BROKER_REGISTERED));
+        });
+        sql.query("SELECT * FROM topics ORDER BY creation_order", row -> {
+            changes.add(new Change.TopicCreated(topic(row)));
+        });
+        Long version = sql.queryForObject("SELECT COALESCE(MAX(image_version), 0) FROM cluster", Long.class);
+        return ClusterImage.EMPTY.with(changes, Objects.requireNonNull(version));
+    }
+
+    private Broker broker(ResultSet row) throws SQLException {
+        int id = row.getInt("id");
+        Map<String, Endpoint> listeners = new HashMap<>();
+        sql.query(
+                "SELECT * FROM listeners WHERE broker_id = ?",
+                listener -> {
+                    listeners.put(listener.getString("name"), endpoint(listener, ""));
+                },
+                id);
+        return new Broker(
+                id,
+                row.getLong("epoch"),
+                row.getObject("process_id", UUID.class),
+                row.getObject("directory_id", UUID.class),
+                new BrokerAddresses(listeners, endpoint(row, "replication_"), endpoint(row, "management_")),
+                row.getString("rack"),
+                row.getInt("shards"),
+                Broker.State.valueOf(row.getString("state")));
+    }
+
+    private Topic topic(ResultSet row) throws SQLException {
+        UUID id = row.getObject("id", UUID.class);
+        Map<String, String> configs = new HashMap<>();
+        sql.query(
+                "SELECT * FROM topic_settings WHERE topic_id = ?",
+                setting -> {
+                    configs.put(setting.getString("name"), setting.getString("setting"));
+                },
+                id);
+        List<Partition> partitions = sql.query(
+                "SELECT * FROM partitions WHERE topic_id = ? ORDER BY partition_index",
+                (partition, number) -> partition(partition),
+                id);
+        return new Topic(id, row.getString("name"), configs, partitions);
+    }
+
+    private static Partition partition(ResultSet row) throws SQLException {
+        return new Partition(
+                row.getInt("partition_index"),
+                List.of(row.getObject("replicas", Integer[].class)),
+                List.of(row.getObject("isr", Integer[].class)),
+                List.of(row.getObject("elr", Integer[].class)),
+                row.getInt("leader"),
+                row.getInt("leader_epoch"),
+                row.getInt("partition_epoch"),
+                row.getInt("min_isr"));
+    }
+
+    private static Endpoint endpoint(ResultSet row, String prefix) throws SQLException {
+        return new Endpoint(row.getString(prefix + "host"), row.getInt(prefix + "port"));
+    }
+}

@@ -1,0 +1,49 @@
+package io.highwater.controller.topics;
+
+import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Refusal;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Checks replicas that the caller placed. */
+final class Assignments {
+    private Assignments() {}
+
+    static void check(ClusterImage image, List<List<Integer>> assignments, int maxReplicasPerBroker) {
+        Map<Integer, BrokerLoad> loads = BrokerLoad.of(image);
+        int factor = assignments.get(0).size();
+        for (int index = 0; index < assignments.size(); index++) {
+            List<Integer> replicas = assignments.get(index);
+            if (replicas.isEmpty()) {
+                throw invalid(index, "has no replicas. Name at least one broker.");
+            }
+            if (replicas.size() != factor) {
+                throw invalid(
+                        index,
+                        "has " + replicas.size() + " replicas, but partition 0 has " + factor
+                                + ". Give all the same number.");
+            }
+            Set<Integer> seen = new HashSet<>();
+            for (int id : replicas) {
+                BrokerLoad load = loads.get(id);
+                if (load == null) {
+                    throw invalid(index, "names broker " + id + ", but the cluster has " + Topics.brokers(image) + ".");
+                }
+                if (!seen.add(id)) {
+                    throw invalid(index, "names broker " + id + " twice. Each replica needs a broker of its own.");
+                }
+                load.replicas++;
+                if (load.replicas > maxReplicasPerBroker) {
+                    throw Placement.tooManyReplicas(maxReplicasPerBroker);
+                }
+            }
+        }
+    }
+
+    private static Refusal invalid(int index, String fault) {
+        return new Refusal(ErrorCode.INVALID_REPLICA_ASSIGNMENT, "Partition " + index + " " + fault);
+    }
+}
