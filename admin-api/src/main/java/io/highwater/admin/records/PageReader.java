@@ -11,9 +11,12 @@ import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
@@ -23,6 +26,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Reads what is committed now, on a few threads that each borrow a consumer. It never waits for new records. */
@@ -32,6 +36,10 @@ final class PageReader implements AutoCloseable {
     private static final int FETCH_BYTES = 1 << 20;
     private static final Duration POLL_TIME = Duration.ofMillis(100);
 
+    /** What decides a read's answer. */
+    private record Question(
+            UUID topicId, int partition, @Nullable Long offset, int limit, Encodings encodings) {}
+
     private final KnownCluster cluster;
     private final KafkaClients clients;
     private final BrokerSurveys surveys;
@@ -40,6 +48,7 @@ final class PageReader implements AutoCloseable {
     private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, new DaemonThreads("page-reader"));
 
     private final Deque<KafkaClients.Client<Consumer<byte[], byte[]>>> idle = new ConcurrentLinkedDeque<>();
+    private final Map<Question, CompletableFuture<RecordPage>> queued = Collections.synchronizedMap(new HashMap<>());
 
     PageReader(KnownCluster cluster, KafkaClients clients, BrokerSurveys surveys, RestLimits limits) {
         this.cluster = cluster;
@@ -59,7 +68,17 @@ final class PageReader implements AutoCloseable {
             throw unavailable(read, "it has no leader");
         }
         Deadline deadline = Deadline.after(limits.readTimeout());
-        return CompletableFuture.supplyAsync(() -> borrowAndRead(read, deadline), threads);
+        // One write wakes many long polls with the same question. They share a read, but only until it starts: one that
+        // had started could miss a record that the later caller knows to be committed.
+        Question question = new Question(current.id(), read.partition(), read.offset(), read.limit(), read.encodings());
+        return queued.computeIfAbsent(
+                question,
+                key -> CompletableFuture.supplyAsync(
+                        () -> {
+                            queued.remove(question);
+                            return borrowAndRead(read, deadline);
+                        },
+                        threads));
     }
 
     private RecordPage borrowAndRead(Read read, Deadline deadline) {
