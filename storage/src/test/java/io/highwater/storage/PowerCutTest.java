@@ -8,8 +8,10 @@ import io.highwater.storage.simulation.TestBatches;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 class PowerCutTest {
@@ -139,6 +141,51 @@ class PowerCutTest {
             if (finished) {
                 return;
             }
+        }
+    }
+
+    @Test
+    void aTruncationThatIsInterruptedLeavesFilesThatHoldTheWholeLogOrExactlyWhatWasKept() throws IOException {
+        boolean finished = false;
+        for (int step = 0; !finished; step++) {
+            SimulatedStore broker = new SimulatedStore(step).start();
+            broker.log(A).setSegmentBytes(5_000);
+            List<String> values = broker.fill(A, 12);
+            broker.idle();
+
+            broker.disk.failAfter(step);
+            broker.truncate(A, 6);
+            finished = broker.failures.isEmpty();
+            broker.restartAfterPowerCut();
+
+            List<String> inFiles = new ArrayList<>();
+            for (Path segment : broker.files(A, ".log")) {
+                inFiles.addAll(TestBatches.values(ByteBuffer.wrap(broker.disk.content(segment))));
+            }
+            assertThat(inFiles).isEqualTo(broker.values(A)).isIn(values.subList(0, 6), values);
+            assertThat(finished && inFiles.equals(values))
+                    .as("a finished cut was undone")
+                    .isFalse();
+        }
+    }
+
+    @Test
+    void aPowerCutAtAnyStepOfTheRecoveryFromADamagedJournalDoesNotHideTheDamage() throws IOException {
+        boolean started = false;
+        for (int step = 0; !started; step++) {
+            SimulatedStore broker = new SimulatedStore(step).start();
+            UUID directoryId = broker.store.directoryId();
+            List<String> values = broker.fill(A, 5);
+            broker.disk.flipBit(broker.journalFile(), 3 * 4096 + 50);
+            broker.disk.cutPower();
+
+            broker.disk.failAfter(step);
+            started = starts(broker);
+            broker.restartAfterPowerCut();
+
+            assertThat(broker.store.directoryId()).isNotEqualTo(directoryId);
+            assertThat(broker.log(A).damaged()).isTrue();
+            assertThat(broker.values(A)).isEqualTo(values.subList(0, 3));
         }
     }
 
