@@ -14,6 +14,7 @@
   <properties>
     <excluded.clients>clients</excluded.clients>
     <excluded.compose>compose</excluded.compose>
+    <excluded.chaos>chaos</excluded.chaos>
   </properties>
 
   <dependencies>
@@ -60,6 +61,12 @@
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>${picocli.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -111,7 +118,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <excludedGroups>${excluded.clients},${excluded.compose}</excludedGroups>
+          <excludedGroups>${excluded.clients},${excluded.compose},${excluded.chaos}</excludedGroups>
           <argLine>-Xmx1g -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
@@ -135,6 +142,31 @@
       <properties>
         <excluded.compose>nothing</excluded.compose>
       </properties>
+    </profile>
+    <!-- Adds a short chaos run. It also writes down the class path, with which bin/chaos starts a run without Maven. -->
+    <profile>
+      <id>chaos</id>
+      <properties>
+        <excluded.chaos>nothing</excluded.chaos>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/classpath</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -1,0 +1,167 @@
+package io.highwater.systemtests.chaos;
+
+import io.highwater.systemtests.chaos.Injection.Step;
+import io.highwater.systemtests.chaos.PartitionHistory.Entry;
+import io.highwater.systemtests.support.KafkaClients;
+import io.highwater.testkit.LocalCluster;
+import io.highwater.testkit.NodeProcess;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** One run on a cluster that serves: load, faults, healing, and then the checks. */
+final class ChaosRun {
+    /** Covers the clients' 30 s request timeout, and TCP's growing pauses on a link that was cut. */
+    private static final Duration HEAL_LIMIT = Duration.ofMinutes(2);
+
+    /** More than the launcher allows for a stop and a start. */
+    private static final Duration ROUND_LIMIT = Duration.ofMinutes(5);
+
+    private static final int POLL_MILLIS = 250;
+
+    private final Shape shape;
+    private final LocalCluster cluster;
+    private final Timeline timeline;
+    private final Report report;
+    private final Tasks tasks;
+    private final ClusterView view;
+    private final Supervisor supervisor;
+    private final Injections injections;
+
+    ChaosRun(
+            Shape shape,
+            LocalCluster cluster,
+            Optional<Network> network,
+            Tasks tasks,
+            Timeline timeline,
+            Report report) {
+        this.shape = shape;
+        this.cluster = cluster;
+        this.tasks = tasks;
+        this.timeline = timeline;
+        this.report = report;
+        this.view = new ClusterView(cluster);
+        this.supervisor = new Supervisor(cluster);
+        this.injections = new Injections(cluster, supervisor, network);
+    }
+
+    void run(long seed, Schedule schedule, Duration duration, int recordsPerSecond) throws InterruptedException {
+        view.createTopic(shape);
+        Workload workload = new Workload(seed, KafkaClients.of(cluster));
+        CompletableFuture<Void> writing = workload.start(tasks, recordsPerSecond);
+        await("The first writes were not acknowledged", HEAL_LIMIT, workload.newWritesAcknowledged());
+
+        long start = System.nanoTime();
+        for (int round = 1; since(start).compareTo(duration) < 0; round++) {
+            play(round, schedule.next());
+        }
+        long offered = since(start).toSeconds() * recordsPerSecond / Shape.PARTITIONS;
+        workload.progress().forEach(progress -> progress.shortfall(offered).ifPresent(report::fail));
+
+        timeline.say("The faults are over.");
+        heal();
+        await("Not every producer could write to every partition", HEAL_LIMIT, workload.newWritesAcknowledged());
+        workload.stopWriting();
+        await("The last writes were not answered", HEAL_LIMIT, writing::isDone);
+        timeline.say("Checking, after %d leader epochs.", view.leaderEpochs());
+
+        List<List<Entry>> logs = workload.readLogs();
+        try {
+            await("The live consumers did not reach the end", HEAL_LIMIT, () -> workload.readersReached(logs));
+        } finally {
+            workload.stopReading();
+            for (int partition = 0; partition < Shape.PARTITIONS; partition++) {
+                report.check(workload.history(partition, logs.get(partition)));
+            }
+        }
+        // A follower that is behind at this moment is slow, not wrong.
+        heal();
+        supervisor.stopAll();
+        compareReplicas(logs);
+    }
+
+    private void play(int number, Schedule.Round round) throws InterruptedException {
+        if (round.healFirst()) {
+            heal();
+        }
+        Thread.sleep(round.rest().toMillis());
+        supervisor.requireNoExit();
+        Targets targets = new Targets(shape, view.leaders(), view.activeController());
+        List<Step> steps = new ArrayList<>();
+        for (Fault fault : round.faults()) {
+            Injection injection = injections.aim(fault, targets);
+            report.injected(fault.kind());
+            steps.add(() -> inject("round %d: %s".formatted(number, fault.kind()), fault, injection));
+        }
+        await("Round " + number + " did not end", ROUND_LIMIT, tasks.startAll(steps)::isDone);
+    }
+
+    private void inject(String name, Fault fault, Injection injection) throws IOException, InterruptedException {
+        Thread.sleep(fault.delay().toMillis());
+        timeline.say("%s: %s", name, injection.victims());
+        injection.cause().run();
+        if (!injection.remedies().isEmpty()) {
+            Thread.sleep(fault.hold().toMillis());
+            timeline.say("%s is undone", name);
+            tasks.startAll(injection.remedies()).join();
+        }
+    }
+
+    private void heal() throws InterruptedException {
+        long start = System.nanoTime();
+        awaitNo("The cluster did not heal", HEAL_LIMIT, view::ailment);
+        timeline.say("The cluster is whole, after %.1f s.", since(start).toMillis() / 1000.0);
+    }
+
+    private void compareReplicas(List<List<Entry>> logs) {
+        List<List<StoredReplica>> brokers = new ArrayList<>();
+        for (NodeProcess broker : cluster.brokers()) {
+            try {
+                brokers.add(StoredReplica.readAll(broker.toString(), broker.dataDirectory(), Shape.PARTITIONS));
+            } catch (IOException e) {
+                throw new ChaosFailure("The logs of " + broker + " cannot be read: " + e.getMessage());
+            }
+        }
+        IntStream.range(0, Shape.PARTITIONS)
+                .forEach(partition -> report.compare(
+                        partition,
+                        brokers.stream()
+                                .map(replicas -> replicas.get(partition))
+                                .toList(),
+                        logs.get(partition).size()));
+    }
+
+    private void await(String failure, Duration limit, BooleanSupplier done) throws InterruptedException {
+        awaitNo(failure, limit, () -> done.getAsBoolean() ? Optional.empty() : Optional.of(""));
+    }
+
+    /** Every wait also notices a node that has ended and a task that has failed. */
+    private void awaitNo(String failure, Duration limit, Supplier<Optional<String>> obstacles)
+            throws InterruptedException {
+        long start = System.nanoTime();
+        while (true) {
+            supervisor.requireNoExit();
+            Optional<String> obstacle = obstacles.get();
+            tasks.requireNoFailure();
+            if (obstacle.isEmpty()) {
+                return;
+            }
+            if (since(start).compareTo(limit) > 0) {
+                throw new ChaosFailure("%s within %d s. %s"
+                        .formatted(failure, limit.toSeconds(), obstacle.get())
+                        .strip());
+            }
+            Thread.sleep(POLL_MILLIS);
+        }
+    }
+
+    private static Duration since(long nanos) {
+        return Duration.ofNanos(System.nanoTime() - nanos);
+    }
+}

@@ -1,0 +1,75 @@
+package io.highwater.systemtests.chaos;
+
+import io.highwater.systemtests.chaos.PartitionHistory.Entry;
+import io.highwater.systemtests.support.KafkaClients;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+
+/** One consumer, which reads every partition from offset 0 and notes what it is given. */
+final class Reader {
+    private final String name;
+    private final Payloads payloads;
+    private final KafkaClients clients;
+    private final Map<String, Object> settings;
+
+    /** By partition; guarded by this. */
+    private final List<List<Entry>> seen =
+            Stream.<List<Entry>>generate(ArrayList::new).limit(Shape.PARTITIONS).toList();
+
+    private volatile boolean stopping;
+
+    Reader(String name, Payloads payloads, KafkaClients clients, Map<String, ?> settings) {
+        this.name = name;
+        this.payloads = payloads;
+        this.clients = clients;
+        this.settings = new HashMap<>(settings);
+        // Otherwise the client would quietly step over a log that was cut back under it.
+        this.settings.put("auto.offset.reset", "none");
+    }
+
+    void run() {
+        List<TopicPartition> partitions = IntStream.range(0, Shape.PARTITIONS)
+                .mapToObj(index -> new TopicPartition(Shape.TOPIC, index))
+                .toList();
+        try (KafkaConsumer<byte[], byte[]> consumer = clients.consumer(settings)) {
+            consumer.assign(partitions);
+            partitions.forEach(partition -> consumer.seek(partition, 0));
+            while (!stopping) {
+                note(consumer.poll(Duration.ofMillis(200)));
+            }
+        } catch (KafkaException e) {
+            throw new ChaosFailure(name + " was stopped by " + e);
+        }
+    }
+
+    void stop() {
+        stopping = true;
+    }
+
+    String name() {
+        return name;
+    }
+
+    synchronized List<Entry> seen(int partition) {
+        return List.copyOf(seen.get(partition));
+    }
+
+    synchronized long nextOffset(int partition) {
+        List<Entry> entries = seen.get(partition);
+        return entries.isEmpty() ? 0 : entries.get(entries.size() - 1).offset() + 1;
+    }
+
+    private synchronized void note(ConsumerRecords<byte[], byte[]> records) {
+        records.forEach(record ->
+                seen.get(record.partition()).add(new Entry(record.offset(), payloads.identify(record.value()))));
+    }
+}
