@@ -11,21 +11,29 @@ import org.jspecify.annotations.Nullable;
  */
 final class Handover {
     private static final long LONGEST_PAUSE_MILLIS = 1_000;
-    private static final long COOLDOWN_MILLIS = 30_000;
+    private static final long NEXT_ATTEMPT_MILLIS = 30_000;
 
     private final ShardContext shard;
     private final IsrRule rule;
     private final Proposer proposer;
+    private final Cooldown cooldown;
     private final Progress leader;
     private final Progress preferred;
     private boolean paused;
     private long pausedMillis;
     private long notBeforeMillis;
 
-    Handover(ShardContext shard, IsrRule rule, Proposer proposer, Progress leader, Progress preferred) {
+    Handover(
+            ShardContext shard,
+            IsrRule rule,
+            Proposer proposer,
+            Cooldown cooldown,
+            Progress leader,
+            Progress preferred) {
         this.shard = shard;
         this.rule = rule;
         this.proposer = proposer;
+        this.cooldown = cooldown;
         this.leader = leader;
         this.preferred = preferred;
     }
@@ -57,6 +65,7 @@ final class Handover {
             pausedMillis = nowMillis;
         }
         if (paused && answered && !proposer.busy() && successor.position() >= endOffset) {
+            cooldown.handingOver(successor, partition.leaderEpoch(), nowMillis);
             proposer.propose(
                     partition,
                     stopping()
@@ -70,7 +79,7 @@ final class Handover {
 
     private void abandon() {
         paused = false;
-        notBeforeMillis = shard.nowMillis() + COOLDOWN_MILLIS;
+        notBeforeMillis = shard.nowMillis() + NEXT_ATTEMPT_MILLIS;
         if (proposer.handingOver()) {
             proposer.withdraw();
         }
@@ -79,7 +88,8 @@ final class Handover {
     private boolean due(long nowMillis) {
         return nowMillis >= notBeforeMillis
                 && !proposer.busy()
-                && nowMillis - preferred.standingSinceMillis() >= shard.limits.preferredLeaderMillis()
+                && nowMillis - preferred.standingSinceMillis()
+                        >= cooldown.stretch(shard.limits.preferredLeaderMillis(), preferred, nowMillis)
                 && preferred.keepsUp(shard.limits.timelyMillis(), nowMillis);
     }
 

@@ -57,7 +57,7 @@ final class IsrRule {
 
     /** Removes whoever holds up commits. Called once a tick. */
     @Nullable
-    IsrChange removal(Partition partition, long highWatermark, long elapsedMillis) {
+    IsrChange removal(Partition partition, long highWatermark, long endOffset, long elapsedMillis) {
         int late = 0;
         for (Progress replica : replicas) {
             late += late(replica) ? 1 : 0;
@@ -65,7 +65,7 @@ final class IsrRule {
         Progress slow = null;
         for (Progress replica : replicas) {
             // When several are late, the machine or the network is busy, and removing one would gain nothing.
-            boolean alone = late == 1 && late(replica) && replica.holdsUp(highWatermark);
+            boolean alone = late == 1 && late(replica) && replica.holdsUp(highWatermark, endOffset);
             if (replica.countSlowAlone(alone, elapsedMillis)
                     >= shard.limits.slowMillis() - shard.limits.timelyMillis()) {
                 slow = replica;

@@ -26,7 +26,8 @@ final class LeaderReplica implements PartitionLeader, ShardContext.Ticking {
     private boolean ticking;
     private boolean ended;
 
-    LeaderReplica(ShardContext shard, ProposalBatch proposals, PartitionLog log, Partition partition) {
+    LeaderReplica(
+            ShardContext shard, ProposalBatch proposals, Cooldown cooldown, PartitionLog log, Partition partition) {
         this.shard = shard;
         this.log = log;
         this.partition = partition;
@@ -35,7 +36,7 @@ final class LeaderReplica implements PartitionLeader, ShardContext.Ticking {
         self = replicas.get(partition.replicas().indexOf(shard.brokerId));
         rule = new IsrRule(shard, replicas, self, epochStartOffset);
         proposer = new Proposer(shard, proposals, log.partition(), replicas);
-        handover = new Handover(shard, rule, proposer, self, replicas.get(0));
+        handover = new Handover(shard, rule, proposer, cooldown, self, replicas.get(0));
         writes = new LeaderWrites(shard, this);
         adoptIsr();
     }
@@ -142,7 +143,8 @@ final class LeaderReplica implements PartitionLeader, ShardContext.Ticking {
             }
             waiting |= replica.inIsr() ? replica.behind() : replica.bindsCommits() || feed != null;
         }
-        IsrChange removal = proposer.busy() ? null : rule.removal(partition, highWatermark(), elapsedMillis);
+        IsrChange removal =
+                proposer.busy() ? null : rule.removal(partition, highWatermark(), log.endOffset(), elapsedMillis);
         if (removal != null) {
             proposer.propose(partition, removal);
         }

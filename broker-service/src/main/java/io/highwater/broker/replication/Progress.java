@@ -122,9 +122,9 @@ final class Progress {
         return behind;
     }
 
-    /** Whether what it still lacks is uncommitted, so that somebody may be waiting for it. */
-    boolean holdsUp(long highWatermark) {
-        return behind && markOffset > highWatermark;
+    /** Whether it lacks something that is uncommitted, so that somebody may be waiting for it. */
+    boolean holdsUp(long highWatermark, long leaderEndOffset) {
+        return behind && leaderEndOffset > highWatermark;
     }
 
     long lagMillis(long nowMillis) {

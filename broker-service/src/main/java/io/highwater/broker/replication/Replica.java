@@ -21,6 +21,7 @@ final class Replica {
     private final ShardContext shard;
     private final Parts parts;
     private final PartitionLog log;
+    private final Cooldown cooldown = new Cooldown();
     private @Nullable LeaderReplica leader;
     private @Nullable FollowerReplica follower;
     private boolean cutting;
@@ -100,7 +101,7 @@ final class Replica {
     private void lead(Partition partition) {
         if (leader == null || leader.leaderEpoch() != partition.leaderEpoch()) {
             endRole();
-            leader = new LeaderReplica(shard, parts.proposals(), log, partition);
+            leader = new LeaderReplica(shard, parts.proposals(), cooldown, log, partition);
         }
         leader.update(partition);
     }

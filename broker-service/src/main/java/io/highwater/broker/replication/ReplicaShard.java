@@ -100,7 +100,7 @@ public final class ReplicaShard implements Replicas {
             return;
         }
         leader.append(append);
-        if (leader.writes().holding()) {
+        if (leader.writes().holding() && !shard.logs.hasRoom()) {
             awaitingRoom.add(leader.writes());
         }
     }
