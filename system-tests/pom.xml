@@ -35,6 +35,13 @@
     </dependency>
     <dependency>
       <groupId>io.highwater</groupId>
+      <artifactId>storage</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.highwater</groupId>
       <artifactId>service-kit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -1,0 +1,89 @@
+package io.highwater.systemtests.simulation;
+
+import io.highwater.broker.replication.Acks;
+import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.Partition;
+import io.highwater.metadata.PartitionId;
+import io.highwater.storage.Appended;
+import io.highwater.storage.PartitionLog;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Checks that a cluster that is left alone gets well by itself. */
+record Healing(Cluster cluster) {
+    /** Covers the longest probation, the longest cooldown and a second attempt at a handover. */
+    private static final long PATIENCE_MILLIS = 180_000;
+
+    private static final long LOOK_EVERY_MILLIS = 100;
+
+    /** Every preferred replica leads a full ISR, takes a write, and has the very log that all of its followers have. */
+    void require(BooleanSupplier clientsFinished) {
+        long deadlineMillis = cluster.scheduler.nowMillis() + PATIENCE_MILLIS;
+        String trouble;
+        do {
+            cluster.scheduler.runFor(LOOK_EVERY_MILLIS);
+            trouble = clientsFinished.getAsBoolean() ? trouble() : "a producer still waits for an acknowledgement";
+        } while (trouble != null && cluster.scheduler.nowMillis() < deadlineMillis);
+        if (trouble != null) {
+            throw new Violation(null, "%d s after the last fault, %s", PATIENCE_MILLIS / 1_000, trouble);
+        }
+    }
+
+    private @Nullable String trouble() {
+        if (!cluster.allActive()) {
+            return "a broker is not active";
+        }
+        for (PartitionId id : cluster.partitions()) {
+            Partition partition = cluster.image().partition(id);
+            if (partition.underReplicated()
+                    || partition.leader() != partition.replicas().get(0)) {
+                return Trace.name(id) + " is " + partition;
+            }
+        }
+        ClusterImage image = cluster.image();
+        for (PartitionId id : cluster.partitions()) {
+            // Reading may uncover a flipped bit, and then the healing starts over.
+            if (!takesAWrite(id) || !replicasAreIdentical(id) || cluster.image() != image) {
+                return Trace.name(id) + " takes no write, or its replicas differ";
+            }
+        }
+        boolean leftOver = cluster.machines.stream()
+                .flatMap(machine -> machine.process().logs().stream())
+                .anyMatch(log -> image.partition(log.partition()) == null);
+        return leftOver ? "a broker keeps the log of a deleted topic" : null;
+    }
+
+    private boolean takesAWrite(PartitionId id) {
+        BrokerProcess leader =
+                cluster.machine(cluster.image().partition(id).leader()).process();
+        if (leader == null) {
+            return false;
+        }
+        Receipt<Appended> receipt = new Receipt<>();
+        List<String> values = List.of("last " + cluster.scheduler.nowMillis());
+        new Write(id, Acks.ALL, Batch.encode(Batch.NO_PRODUCER, 0, values)).arriveAt(cluster, leader, 1_000, receipt);
+        cluster.scheduler.runUntil(receipt::answered, 1_000);
+        cluster.scheduler.runFor(LOOK_EVERY_MILLIS);
+        return receipt.succeeded();
+    }
+
+    private boolean replicasAreIdentical(PartitionId id) {
+        for (int brokerId : cluster.image().partition(id).replicas()) {
+            BrokerProcess broker = cluster.machine(brokerId).process();
+            List<ByteBuffer> stored = broker == null ? null : cluster.readLog(broker, id);
+            if (stored == null) {
+                return false;
+            }
+            List<Batch> batches = stored.stream()
+                    .flatMap(bytes -> Batch.decode(bytes).stream())
+                    .toList();
+            PartitionLog log = broker.log(id);
+            if (!batches.equals(cluster.invariants.committedBatches(id)) || log.highWatermark() != log.endOffset()) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

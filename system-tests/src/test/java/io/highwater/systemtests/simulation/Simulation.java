@@ -1,0 +1,41 @@
+package io.highwater.systemtests.simulation;
+
+import io.highwater.metadata.PartitionId;
+
+/** One seeded run: a random cluster under load, random faults, and then the check that it recovers. */
+final class Simulation {
+    private static final long FAULTY_MILLIS = 8_000;
+
+    private Simulation() {}
+
+    /** Prints the whole trace of each seed. */
+    public static void main(String[] seeds) {
+        for (String seed : seeds) {
+            System.out.print(run(Long.parseLong(seed)).whole());
+        }
+    }
+
+    /** @throws AssertionError with the seed and a trace, if an invariant breaks or the production code throws */
+    static Trace run(long seed) {
+        Scheduler scheduler = new Scheduler(seed);
+        Cluster cluster = new Cluster(scheduler, Shape.random(scheduler));
+        try {
+            cluster.trace.note("%s", cluster.shape);
+            cluster.start();
+            Workload workload = new Workload(cluster);
+            cluster.await("the topics", 1_000, workload::finished);
+            new Faults(cluster, workload).strikeFor(FAULTY_MILLIS);
+            cluster.trace.note("the faults are over");
+            new Healing(cluster).require(workload::finished);
+            cluster.trace.note("recovered, after %d events", scheduler.eventCount());
+            return cluster.trace;
+        } catch (RuntimeException | AssertionError e) {
+            PartitionId partition = e instanceof Violation violation ? violation.partition() : null;
+            String failure = "Seed " + seed + " failed: " + (e instanceof Violation ? e.getMessage() : e);
+            throw new AssertionError(
+                    failure + "\n" + cluster.trace.about(partition) + "\n" + failure + "\nRepeat it with -Dseeds="
+                            + seed,
+                    e);
+        }
+    }
+}

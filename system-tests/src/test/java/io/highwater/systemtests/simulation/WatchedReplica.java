@@ -1,0 +1,194 @@
+package io.highwater.systemtests.simulation;
+
+import io.highwater.metadata.PartitionId;
+import io.highwater.storage.Appended;
+import io.highwater.storage.Batches;
+import io.highwater.storage.PartitionLog;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One broker's copy of a partition as it was last seen. It outlives the broker's process, as its disk does. */
+final class WatchedReplica {
+    private final PartitionId partition;
+    private final int brokerId;
+    private final History history;
+    private final Trace trace;
+    private final List<History.Entry> entries = new ArrayList<>();
+    private final List<Long> cuts = new ArrayList<>();
+    private int committedCount;
+    private long syncedOffset;
+    private long highWatermark;
+    private boolean damaged;
+
+    /** From when a bit is flipped in its files until a repair has cut that away. */
+    private boolean spoiled;
+
+    WatchedReplica(PartitionId partition, int brokerId, History history, Trace trace) {
+        this.partition = partition;
+        this.brokerId = brokerId;
+        this.history = history;
+        this.trace = trace;
+    }
+
+    List<Long> cuts() {
+        return cuts;
+    }
+
+    boolean spoiled() {
+        return spoiled;
+    }
+
+    void spoil() {
+        spoiled = true;
+    }
+
+    /** Takes in what changed in the last step, and says whether anything did. */
+    boolean observe(PartitionLog log) {
+        if (log.endOffset() == endOffset()
+                && log.syncedOffset() == syncedOffset
+                && log.highWatermark() == highWatermark
+                && log.damaged() == damaged) {
+            return false;
+        }
+        if (log.highWatermark() < highWatermark && !spoiled) {
+            throw violation("lowered its high watermark from %d to %d", highWatermark, log.highWatermark());
+        }
+        if (log.endOffset() < endOffset()) {
+            trace.note(partition, "broker %d cuts its log from %d to %d", brokerId, endOffset(), log.endOffset());
+            cuts.add(log.endOffset());
+            cutTo(log.endOffset());
+        }
+        while (endOffset() < log.endOffset()) {
+            takeInAppends(log);
+        }
+        takeInOffsets(log);
+        return true;
+    }
+
+    /** @param log null if recovery found none */
+    void recovered(@Nullable PartitionLog log) {
+        long recoveredOffset = log == null ? 0 : log.endOffset();
+        trace.note(
+                partition,
+                "broker %d had %d, synced %d, recovers %d",
+                brokerId,
+                endOffset(),
+                syncedOffset,
+                recoveredOffset);
+        cutTo(recoveredOffset);
+        if (log == null) {
+            syncedOffset = 0;
+            highWatermark = 0;
+            damaged = false;
+            spoiled = false;
+        } else if (endOffset() != recoveredOffset || log.lastEpoch() != lastEpoch()) {
+            throw violation(
+                    "recovered a log that it never had, up to %d in epoch %d", recoveredOffset, log.lastEpoch());
+        } else {
+            takeInOffsets(log);
+        }
+    }
+
+    /** An acknowledged batch is where the producer was told, and as safe as it asked for. */
+    void acknowledged(Write write, Appended appended) {
+        int index = History.indexOf(entries, appended.baseOffset());
+        if (index < 0 || entries.get(index).batch.checksum() != write.checksum()) {
+            throw violation("acknowledged a batch at %d that it does not have there", appended.baseOffset());
+        }
+        long safeOffset = switch (write.acks()) {
+            case NONE -> endOffset();
+            case LEADER -> syncedOffset;
+            case ALL -> highWatermark;
+        };
+        if (appended.endOffset() > safeOffset) {
+            throw violation(
+                    "acknowledged %s under acks %s, but is safe only up to %d",
+                    entries.get(index).batch, write.acks(), safeOffset);
+        }
+    }
+
+    /** A replica that may be elected has everything committed on its disk, unless it knows itself to be damaged. */
+    void requireComplete() {
+        List<History.Entry> committed = history.committed();
+        if (committed.isEmpty() || damaged) {
+            return;
+        }
+        History.Entry last = committed.get(committed.size() - 1);
+        if (entries.size() < committed.size()
+                || entries.get(committed.size() - 1) != last
+                || syncedOffset < last.batch.endOffset()) {
+            throw violation(
+                    "may be elected, but lacks the committed %s: its log ends at %d and is synced up to %d",
+                    last.batch, endOffset(), syncedOffset);
+        }
+    }
+
+    /** What was just appended is still in memory, so reading it neither waits nor disturbs the run. */
+    private void takeInAppends(PartitionLog log) {
+        long before = endOffset();
+        Consumer<Batches> take = batches -> {
+            for (Batch batch : Batch.decode(CopiedBatches.of(batches).bytes())) {
+                entries.add(history.stored(brokerId, batch, last()));
+            }
+        };
+        log.read(before, log.endOffset(), Integer.MAX_VALUE, true, new Answer<>(take, refusal -> {}));
+        if (endOffset() == before) {
+            throw violation("cannot read what it has just appended at %d", before);
+        }
+    }
+
+    private void takeInOffsets(PartitionLog log) {
+        if (log.damaged() != damaged) {
+            trace.note(
+                    partition, log.damaged() ? "broker %d finds damage" : "broker %d has cut the damage off", brokerId);
+            if (!spoiled) {
+                throw violation("reports damage, though nothing damaged its files");
+            }
+            spoiled = log.damaged();
+        }
+        damaged = log.damaged();
+        syncedOffset = log.syncedOffset();
+        highWatermark = log.highWatermark();
+        trace.detail(
+                partition,
+                "broker %d: LEO %d in epoch %d, synced %d, HW %d",
+                brokerId,
+                endOffset(),
+                lastEpoch(),
+                syncedOffset,
+                highWatermark);
+        if (log.startOffset() > highWatermark || Math.max(highWatermark, syncedOffset) > endOffset()) {
+            throw violation("has its offsets out of order; its log starts at %d", log.startOffset());
+        }
+        while (committedCount < entries.size()
+                && entries.get(committedCount).batch.baseOffset() < highWatermark) {
+            history.commit(brokerId, committedCount, entries.get(committedCount));
+            committedCount++;
+        }
+    }
+
+    private void cutTo(long offset) {
+        while (endOffset() > offset) {
+            entries.remove(entries.size() - 1);
+        }
+        committedCount = Math.min(committedCount, entries.size());
+    }
+
+    private History.@Nullable Entry last() {
+        return entries.isEmpty() ? null : entries.get(entries.size() - 1);
+    }
+
+    private long endOffset() {
+        return entries.isEmpty() ? 0 : last().batch.endOffset();
+    }
+
+    private int lastEpoch() {
+        return entries.isEmpty() ? PartitionLog.NO_EPOCH : last().batch.leaderEpoch();
+    }
+
+    private Violation violation(String format, Object... values) {
+        return new Violation(partition, "broker " + brokerId + " " + format, values);
+    }
+}

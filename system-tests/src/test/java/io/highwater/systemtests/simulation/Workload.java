@@ -1,0 +1,77 @@
+package io.highwater.systemtests.simulation;
+
+import io.highwater.broker.replication.Acks;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+
+/** Two topics, with producers of every kind and a consumer on each partition. */
+final class Workload {
+    static final String STEADY = "steady";
+    static final String RECREATED = "recreated";
+
+    private final Cluster cluster;
+    private final Scheduler scheduler;
+    private final List<Producer> producers = new ArrayList<>();
+    private final int minIsr;
+    private final int replicationFactor;
+    private UUID recreatedId;
+    private boolean running = true;
+
+    Workload(Cluster cluster) {
+        this.cluster = cluster;
+        scheduler = cluster.scheduler;
+        replicationFactor = scheduler.chance(0.7) ? cluster.shape.brokers() : 3;
+        minIsr = scheduler.chance(0.8) ? replicationFactor / 2 + 1 : scheduler.between(1, replicationFactor);
+        int partitions = scheduler.between(1, 3);
+        create(STEADY, partitions);
+        recreatedId = create(RECREATED, 1);
+        for (int index = 0; index < partitions; index++) {
+            use(STEADY, index);
+        }
+        use(RECREATED, 0);
+    }
+
+    void recreateTopic() {
+        if (cluster.image().topic(recreatedId) != null) {
+            cluster.deleteTopic(recreatedId);
+            recreatedId = create(RECREATED, 1);
+        }
+    }
+
+    void stop() {
+        running = false;
+        producers.forEach(Producer::stop);
+    }
+
+    /** Whether every batch that was meant for a topic that still exists has been acknowledged. */
+    boolean finished() {
+        return cluster.image().topic(recreatedId) != null && producers.stream().allMatch(Producer::finished);
+    }
+
+    private UUID create(String name, int partitions) {
+        List<List<Integer>> assignments = new ArrayList<>();
+        for (int index = 0; index < partitions; index++) {
+            List<Integer> brokers = new ArrayList<>(
+                    cluster.machines.stream().map(machine -> machine.id).toList());
+            Collections.shuffle(brokers, new Random(scheduler.nextLong()));
+            assignments.add(brokers.subList(0, replicationFactor));
+        }
+        return cluster.createTopic(name, assignments, Map.of("min.insync.replicas", Integer.toString(minIsr)));
+    }
+
+    private void use(String topic, int index) {
+        produce(topic, index, Acks.ALL, true);
+        produce(topic, index, scheduler.oneOf(List.of(Acks.NONE, Acks.LEADER, Acks.LEADER, Acks.ALL)), false);
+        new Consumers(cluster).follow(new Client(cluster, topic, index), () -> running);
+    }
+
+    private void produce(String topic, int index, Acks acks, boolean idempotent) {
+        Producer producer = new Producer(cluster, new Client(cluster, topic, index), acks, idempotent);
+        producer.start(scheduler.oneOf(List.of(40, 100, 300)), scheduler.oneOf(List.of(100, 1_000, 4_000)));
+        producers.add(producer);
+    }
+}
