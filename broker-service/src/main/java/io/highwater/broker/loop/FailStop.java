@@ -1,5 +1,6 @@
 package io.highwater.broker.loop;
 
+import io.highwater.kit.NonBlockingLogs;
 import java.io.UncheckedIOException;
 import java.util.concurrent.Executor;
 import org.slf4j.Logger;
@@ -17,12 +18,14 @@ public final class FailStop {
     /** For a cause that the operator can act on. Skips the orderly shutdown, which needs what has just failed. */
     public static void halt(String reason) {
         LOG.error("The broker stops. {}", reason);
+        NonBlockingLogs.flush();
         Runtime.getRuntime().halt(1);
     }
 
     public static void halt(Throwable cause) {
         try {
             LOG.error("The broker stops, because it failed in a way that it cannot recover from.", cause);
+            NonBlockingLogs.flush();
         } finally {
             Runtime.getRuntime().halt(1);
         }
