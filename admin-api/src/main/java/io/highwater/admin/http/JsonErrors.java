@@ -1,5 +1,6 @@
 package io.highwater.admin.http;
 
+import java.nio.charset.CharacterCodingException;
 import java.util.Collection;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -27,6 +28,9 @@ final class JsonErrors {
                             .sorted()
                             .collect(Collectors.joining(", "))
                     + ".";
+        }
+        if (error.getCause() instanceof CharacterCodingException) {
+            return path(error) + " has half of a surrogate pair, which is not text. Send bytes with ?encoding=base64.";
         }
         String cause = INTERNALS.matcher(error.getOriginalMessage()).replaceFirst("");
         if (error instanceof StreamConstraintsException) {

@@ -1,22 +1,28 @@
 package io.highwater.admin.http;
 
-import java.io.StringWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.FastByteArrayOutputStream;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.io.JsonStringEncoder;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.annotation.JsonDeserialize;
 
 /**
- * Any JSON value, kept as text so that numbers keep their spelling. A field of this type is null only if it is absent.
- *
- * @param text a string's content; for anything else, its JSON without white space
+ * Any JSON value, with its numbers as they were spelt. A field of this type is null only if it is absent. It is
+ * streamed into UTF-8, because reading a large value as a Java string takes six times its size.
  */
 @JsonDeserialize(using = JsonText.Reader.class)
-public record JsonText(Kind kind, String text) {
+public final class JsonText {
     public enum Kind {
         NULL,
         STRING,
@@ -24,36 +30,93 @@ public record JsonText(Kind kind, String text) {
         OBJECT_OR_ARRAY
     }
 
+    private final Kind kind;
+    private final byte[] utf8;
+
+    private JsonText(Kind kind, byte[] utf8) {
+        this.kind = kind;
+        this.utf8 = utf8;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    /** A string's content; for anything else, its JSON without white space. Not a copy. */
+    public byte[] utf8() {
+        return utf8;
+    }
+
     static final class Reader extends ValueDeserializer<JsonText> {
         @Override
         public JsonText deserialize(JsonParser parser, DeserializationContext context) {
             JsonToken first = parser.currentToken();
-            if (first.isScalarValue()) {
-                return new JsonText(
-                        first == JsonToken.VALUE_STRING ? Kind.STRING : Kind.NUMBER_OR_BOOLEAN, parser.getString());
+            if (first.isNumeric() || first.isBoolean()) {
+                return new JsonText(Kind.NUMBER_OR_BOOLEAN, parser.getString().getBytes(StandardCharsets.UTF_8));
             }
-            StringWriter text = new StringWriter();
-            try (JsonGenerator copy = context.tokenStreamFactory().createGenerator(ObjectWriteContext.empty(), text)) {
-                copy.copyCurrentEvent(parser);
-                while (!copy.streamWriteContext().inRoot()) {
-                    if (parser.nextToken().isNumeric()) {
-                        copy.writeNumber(parser.getString());
-                    } else {
-                        copy.copyCurrentEvent(parser);
-                    }
+            FastByteArrayOutputStream bytes = new FastByteArrayOutputStream();
+            // Given an encoder rather than a charset, the writer refuses half of a surrogate pair.
+            try (Writer text = new OutputStreamWriter(bytes, StandardCharsets.UTF_8.newEncoder())) {
+                if (first == JsonToken.VALUE_STRING) {
+                    parser.readString(text);
+                } else {
+                    copyStructure(
+                            parser, context.tokenStreamFactory().createGenerator(ObjectWriteContext.empty(), text));
+                }
+            } catch (IOException e) {
+                throw JacksonIOException.construct(e);
+            }
+            return new JsonText(
+                    first == JsonToken.VALUE_STRING ? Kind.STRING : Kind.OBJECT_OR_ARRAY, bytes.toByteArrayUnsafe());
+        }
+
+        private static void copyStructure(JsonParser parser, JsonGenerator copy) {
+            Writer content = new StringContent(copy);
+            copy.copyCurrentEvent(parser);
+            while (!copy.streamWriteContext().inRoot()) {
+                JsonToken token = parser.nextToken();
+                if (token.isNumeric()) {
+                    copy.writeNumber(parser.getString());
+                } else if (token == JsonToken.VALUE_STRING) {
+                    copy.writeRawValue("\"");
+                    parser.readString(content);
+                    copy.writeRaw('"');
+                } else {
+                    copy.copyCurrentEvent(parser);
                 }
             }
-            return new JsonText(Kind.OBJECT_OR_ARRAY, text.toString());
+            copy.close();
         }
 
         @Override
         public JsonText getNullValue(DeserializationContext context) {
-            return new JsonText(Kind.NULL, "null");
+            return new JsonText(Kind.NULL, new byte[0]);
         }
 
         @Override
         public @Nullable Object getAbsentValue(DeserializationContext context) {
             return null;
         }
+    }
+
+    /** Escapes a string piece by piece. */
+    private static final class StringContent extends Writer {
+        private final JsonGenerator copy;
+
+        StringContent(JsonGenerator copy) {
+            this.copy = copy;
+        }
+
+        @Override
+        public void write(char[] chars, int offset, int length) {
+            char[] escaped = JsonStringEncoder.getInstance().quoteAsCharArray(CharBuffer.wrap(chars, offset, length));
+            copy.writeRaw(escaped, 0, escaped.length);
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
     }
 }

@@ -8,7 +8,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.FastByteArrayOutputStream;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.util.RawValue;
@@ -43,28 +45,26 @@ enum Encoding {
         }
         boolean string = value.kind() == JsonText.Kind.STRING;
         if (this == JSON) {
-            return utf8(field, string ? JsonMapper.shared().writeValueAsString(value.text()) : value.text());
+            return string ? quoted(value.utf8()) : value.utf8();
         }
         if (!string) {
             throw BadRequest.of(field + " must be a string or null. To store JSON, add ?encoding=json for values and"
                     + " ?keyEncoding=json for keys.");
         }
         try {
-            return this == TEXT
-                    ? utf8(field, value.text())
-                    : Base64.getDecoder().decode(value.text());
+            return this == TEXT ? value.utf8() : Base64.getDecoder().decode(value.utf8());
         } catch (IllegalArgumentException e) {
             throw BadRequest.of(
                     field + " is not base64 (" + e.getMessage() + "). Use the standard alphabet, on one line.");
         }
     }
 
-    static byte[] utf8(String field, String text) {
-        if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
-            throw BadRequest.of(
-                    field + " has half of a surrogate pair, which is not text. Send bytes with ?encoding=base64.");
+    private static byte[] quoted(byte[] utf8) {
+        FastByteArrayOutputStream bytes = new FastByteArrayOutputStream(utf8.length + 2);
+        try (JsonGenerator json = JsonMapper.shared().createGenerator(bytes)) {
+            json.writeUTF8String(utf8, 0, utf8.length);
         }
-        return text.getBytes(StandardCharsets.UTF_8);
+        return bytes.toByteArrayUnsafe();
     }
 
     /** What Jackson writes as these bytes' JSON form. */

@@ -7,6 +7,7 @@ import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.settings.TopicSettings;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -81,7 +82,9 @@ record NewRecords(
             if (header == null || header.key() == null) {
                 throw BadRequest.of(headerField + " has no key. Write a header as {\"key\": \"h\", \"value\": \"x\"}.");
             }
-            Encoding.utf8(headerField + ".key", header.key());
+            if (!StandardCharsets.UTF_8.newEncoder().canEncode(header.key())) {
+                throw BadRequest.of(headerField + ".key has half of a surrogate pair. Use whole characters.");
+            }
             headers.add(new RecordHeader(
                     header.key(), encodings.headers().toBytes(headerField + ".value", header.value())));
         }

@@ -9,6 +9,7 @@ import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
+import io.highwater.metadata.settings.TopicSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,6 +35,7 @@ import org.springframework.stereotype.Component;
 final class PageReader implements AutoCloseable {
     private static final int THREADS = 8;
     private static final int FETCH_BYTES = 1 << 20;
+    private static final int LARGE_BATCH_BYTES = 2 << 20;
     private static final Duration POLL_TIME = Duration.ofMillis(100);
 
     /** What decides a read's answer. */
@@ -46,6 +48,9 @@ final class PageReader implements AutoCloseable {
     private final RestLimits limits;
     /** Its queue is bounded by Tomcat's limit on connections, and what waits in it past its deadline is refused. */
     private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, new DaemonThreads("page-reader"));
+    /** A consumer holds whole batches, so topics that allow large ones are read one at a time. */
+    private final ExecutorService largeBatchThread =
+            Executors.newSingleThreadExecutor(new DaemonThreads("large-page-reader"));
 
     private final Deque<KafkaClients.Client<Consumer<byte[], byte[]>>> idle = new ConcurrentLinkedDeque<>();
     private final Map<Question, CompletableFuture<RecordPage>> queued = Collections.synchronizedMap(new HashMap<>());
@@ -78,7 +83,11 @@ final class PageReader implements AutoCloseable {
                             queued.remove(question);
                             return borrowAndRead(read, deadline);
                         },
-                        threads));
+                        allowsLargeBatches(current) ? largeBatchThread : threads));
+    }
+
+    private static boolean allowsLargeBatches(Topic topic) {
+        return TopicSettings.of(topic).maxMessageBytes() > LARGE_BATCH_BYTES;
     }
 
     private RecordPage borrowAndRead(Read read, Deadline deadline) {
@@ -91,7 +100,12 @@ final class PageReader implements AutoCloseable {
         } catch (KafkaException e) {
             throw unavailable(read, String.valueOf(e.getMessage()));
         } finally {
-            idle.push(client);
+            if (allowsLargeBatches(read.topic())) {
+                // It would keep the batch that it fetched ahead.
+                KafkaClients.close(client);
+            } else {
+                idle.push(client);
+            }
         }
     }
 
@@ -189,6 +203,7 @@ final class PageReader implements AutoCloseable {
     @Override
     public void close() {
         threads.shutdownNow();
+        largeBatchThread.shutdownNow();
         for (var client = idle.poll(); client != null; client = idle.poll()) {
             KafkaClients.close(client);
         }

@@ -6,6 +6,7 @@ import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.command.Command;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,7 @@ record NewTopic(
 
     private static String settingText(String key, JsonText value) {
         return switch (value.kind()) {
-            case STRING, NUMBER_OR_BOOLEAN -> value.text();
+            case STRING, NUMBER_OR_BOOLEAN -> new String(value.utf8(), StandardCharsets.UTF_8);
             case NULL, OBJECT_OR_ARRAY ->
                 throw new Refusal(
                         ErrorCode.INVALID_CONFIG,

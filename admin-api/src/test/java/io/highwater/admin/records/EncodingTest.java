@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.highwater.admin.http.JsonText;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,16 +41,25 @@ class EncodingTest {
     }
 
     @Test
+    void longStringsSurviveBeingCopiedInPieces() {
+        String json = JsonMapper.shared().writeValueAsString(List.of("a😀\"\n€".repeat(20_000), "", Map.of("k", "v")));
+
+        assertThat(Encoding.JSON.toBytes("value", parse(json)))
+                .asString(StandardCharsets.UTF_8)
+                .isEqualTo(json);
+    }
+
+    @Test
     void noCharacterIsEverReplaced() {
         assertThatThrownBy(() -> Encoding.TEXT.fromBytes(new byte[] {'a', (byte) 0xff}))
                 .isInstanceOf(Encoding.Unfit.class);
         assertThatThrownBy(() -> Encoding.TEXT.toBytes("value", parse("\"\\ud83d\"")))
-                .hasMessageContaining("surrogate");
+                .hasCauseInstanceOf(CharacterCodingException.class);
         assertThatThrownBy(() -> Encoding.JSON.toBytes("value", parse("[\"\\ud83d\"]")))
-                .hasMessageContaining("surrogate");
+                .hasCauseInstanceOf(CharacterCodingException.class);
     }
 
     private static JsonText parse(String json) {
-        return JsonMapper.shared().readValue(json, JsonText.class);
+        return JsonMapper.shared().readValue(json.getBytes(StandardCharsets.UTF_8), JsonText.class);
     }
 }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -140,6 +141,32 @@ class RecordsIT {
                 .expect(200);
 
         assertThat(written.at("/items/19/offset").asInt()).isEqualTo(19);
+    }
+
+    @Test
+    void theLargestBodiesAtOnceAreServedOrRefusedButNeverExhaustTheHeap() {
+        String topic = api.topic("'partitions':1,'configs':{'max.message.bytes':20000000}");
+        String text = "x".repeat(16_000_000) + "€";
+
+        for (String value : List.of("'" + text + "'", "{'text':'" + text + "'}")) {
+            assertThat(statusesOfFourAtOnce(() -> api.write(topic, "encoding=json", "{'value':" + value + "}")))
+                    .isSubsetOf(200, 503);
+            api.write(topic, "encoding=json", "{'value':" + value + "}").expect(200);
+        }
+        assertThat(statusesOfFourAtOnce(() -> api.read(topic, "encoding=json")))
+                .contains(200)
+                .isSubsetOf(200, 503);
+
+        assertThat(text.equals(api.values(topic, "encoding=json").get(0))).isTrue();
+        api.rest().delete(TOPICS + "/" + topic);
+    }
+
+    private static List<Integer> statusesOfFourAtOnce(Supplier<Rest.Response> request) {
+        List<CompletableFuture<Integer>> statuses = IntStream.range(0, 4)
+                .mapToObj(i ->
+                        CompletableFuture.supplyAsync(() -> request.get().status(), task -> new Thread(task).start()))
+                .toList();
+        return statuses.stream().map(CompletableFuture::join).toList();
     }
 
     @Test
