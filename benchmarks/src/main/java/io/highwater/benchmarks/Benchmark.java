@@ -94,7 +94,7 @@ public final class Benchmark {
         Table table = new Table(contenders.stream().map(Contender::name).toList());
         try {
             for (Scenario scenario : scenarios) {
-                table.add(scenario.name(), schedule.run(scenario, options.adjust(Scenario.fullLoad())));
+                table.add(scenario.name(), schedule.run(scenario, options.adjust(Scenario.FULL_LOAD)));
             }
         } finally {
             // A failure in one workload does not spoil those that were finished and verified.

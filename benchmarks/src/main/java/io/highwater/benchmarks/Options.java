@@ -38,15 +38,17 @@ final class Options {
                 "produce: produce-large, produce-defaults",
                 "consume",
                 "latency: latency-10k, latency-wide, latency-1k",
-                "failover: {leader,follower}-{killed,frozen,stopped}",
-                "Name workloads or their groups. Default: all but failover."
+                "failover: {leader,follower}-{killed,frozen,stopped},",
+                "  leader-killed-wide, leader-frozen-tuned, leader-stopped-acks1",
+                "soak (with --only highwater)",
+                "Name workloads or their groups. Default: all but failover and soak."
             })
     List<String> workloads = new ArrayList<>();
 
-    @Option(names = "--rounds", paramLabel = "N", description = "Reported rounds. Default: 5 for produce, else 3.")
+    @Option(names = "--rounds", paramLabel = "N", description = "Reported rounds. Default: by workload.")
     Optional<Integer> rounds = Optional.empty();
 
-    @Option(names = "--duration", paramLabel = "SECONDS", description = "A round's timed part. Default: 2 to 8.")
+    @Option(names = "--duration", paramLabel = "SECONDS", description = "A round's timed part. Default: by workload.")
     Optional<Integer> durationSeconds = Optional.empty();
 
     @Option(
@@ -114,6 +116,10 @@ final class Options {
                 && (bootstrap.isPresent() || replicationFactor < 3)) {
             throw new IllegalArgumentException("Failover kills one of three replicas on a cluster that the benchmark"
                     + " started: leave out --bootstrap and --replication-factor.");
+        }
+        if (scenarios.stream().anyMatch(scenario -> scenario.group() == Scenario.Group.SOAK)
+                && !products().equals(List.of(Product.HIGHWATER))) {
+            throw new IllegalArgumentException("soak reads Highwater's own counters, so it needs --only highwater.");
         }
         return scenarios.stream().map(this::adjust).toList();
     }

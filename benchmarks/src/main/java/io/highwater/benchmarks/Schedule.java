@@ -32,8 +32,7 @@ final class Schedule<S> {
 
     /** Each system's reported rounds, in the order of the systems. */
     List<Rounds> run(Scenario scenario, Scenario fullLoad) {
-        // Failover restarts its brokers anyway, and its pauses come from timeouts rather than from compiled code.
-        if (!warmUp.isZero() && scenario.group() != Scenario.Group.FAILOVER) {
+        if (!warmUp.isZero() && scenario.group().measuresSpeed()) {
             warmFor(scenario, fullLoad);
         }
         List<Rounds> results = newRounds();

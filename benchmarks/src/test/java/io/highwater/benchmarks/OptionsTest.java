@@ -11,7 +11,7 @@ import picocli.CommandLine;
 class OptionsTest {
 
     @Test
-    void runsEverythingButFailoverUnlessTold() {
+    void runsOnlyTheSpeedWorkloadsUnlessTold() {
         assertThat(scenarios())
                 .extracting(Scenario::name)
                 .containsExactly(
@@ -31,6 +31,7 @@ class OptionsTest {
     void refusesWhatCannotWork() {
         assertThatThrownBy(() -> scenarios("prodce"))
                 .hasMessageContaining("no workload 'prodce'. Choose from produce-large");
+        assertThatThrownBy(() -> scenarios("soak")).hasMessageContaining("needs --only highwater");
         assertThatThrownBy(() -> scenarios("--rounds=0")).hasMessage("--rounds must be between 1 and 1000, not 0.");
         assertThatThrownBy(() -> scenarios("--replication-factor=4")).hasMessageContaining("between 1 and 3");
         assertThatThrownBy(() -> scenarios("failover", "--bootstrap=127.0.0.1:9092"))

@@ -74,8 +74,6 @@ class ScheduleTest {
     private static void run(Schedule<String> schedule, String name, int rounds) {
         Duration tenSeconds = Duration.ofSeconds(10);
         Scenario scenario = Scenario.select(List.of(name)).get(0);
-        schedule.run(
-                scenario.withRounds(rounds).withDuration(tenSeconds),
-                Scenario.fullLoad().withDuration(tenSeconds));
+        schedule.run(scenario.withRounds(rounds).withDuration(tenSeconds), Scenario.FULL_LOAD.withDuration(tenSeconds));
     }
 }

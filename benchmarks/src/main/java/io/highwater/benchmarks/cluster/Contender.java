@@ -2,6 +2,7 @@ package io.highwater.benchmarks.cluster;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
@@ -34,6 +36,7 @@ public final class Contender implements AutoCloseable {
     private final Admin admin;
     private final List<String> topics = new ArrayList<>();
     private final List<KafkaProducer<?, ?>> producers = new ArrayList<>();
+    private int leadersChosen;
     private boolean closed;
 
     private Contender(
@@ -99,10 +102,26 @@ public final class Contender implements AutoCloseable {
 
     /** Creates a topic for one round, and returns once all its replicas are in sync. */
     public RoundTopic createTopic(int partitions) {
+        return create(partitions, topic -> new NewTopic(topic, partitions, replicationFactor));
+    }
+
+    /** The same, with a replica on each local broker. One leads every partition, and the others share its succession. */
+    public RoundTopic createTopicWithOneLeader(int partitions) {
+        List<Integer> replicas = new ArrayList<>(ManagedCluster.BROKERS);
+        // The brokers take turns to lead, so that the same one is not restarted, and cold, in every round.
+        Collections.rotate(replicas, leadersChosen++);
+        Map<Integer, List<Integer>> placement = new HashMap<>();
+        for (int partition = 0; partition < partitions; partition++) {
+            placement.put(partition, List.copyOf(replicas));
+            Collections.swap(replicas, 1, 2);
+        }
+        return create(partitions, topic -> new NewTopic(topic, placement));
+    }
+
+    private RoundTopic create(int partitions, Function<String, NewTopic> layout) {
         String topic = "benchmark-" + UUID.randomUUID();
         String minIsr = Integer.toString(replicationFactor < 3 ? 1 : replicationFactor / 2 + 1);
-        NewTopic request = new NewTopic(topic, partitions, replicationFactor)
-                .configs(Map.of(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, minIsr));
+        NewTopic request = layout.apply(topic).configs(Map.of(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, minIsr));
         synchronized (this) {
             requireOpen();
             topics.add(topic);
@@ -165,7 +184,7 @@ public final class Contender implements AutoCloseable {
         }
     }
 
-    private synchronized void deleteTopics() {
+    public synchronized void deleteTopics() {
         // A producer that is still running, as after Ctrl-C, would create its topic again.
         producers.forEach(producer -> producer.close(Duration.ZERO));
         producers.clear();

@@ -4,6 +4,9 @@ import io.highwater.testkit.ClusterOptions;
 import io.highwater.testkit.NodeProcess;
 import io.highwater.testkit.TemporaryCluster;
 import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -61,6 +64,29 @@ public final class HighwaterCluster implements ManagedCluster {
                 }
             }
         }
+    }
+
+    public double isrChanges() {
+        return counter("highwater_isr_changes_total");
+    }
+
+    public double elections() {
+        return counter("highwater_elections_total");
+    }
+
+    private double counter(String name) {
+        HttpRequest request = HttpRequest.newBuilder(
+                        started().controller(1).httpUri().resolve("/actuator/prometheus"))
+                .build();
+        return Patience.get(
+                        "the controller's counters",
+                        HttpClient.newHttpClient().sendAsync(request, HttpResponse.BodyHandlers.ofString()))
+                .body()
+                .lines()
+                .filter(line -> line.startsWith(name))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+                .reduce(Double::sum)
+                .orElseThrow(() -> new BenchmarkFailure("The controller has no counter " + name));
     }
 
     private TemporaryCluster started() {

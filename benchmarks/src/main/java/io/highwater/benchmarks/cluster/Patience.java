@@ -13,17 +13,21 @@ public final class Patience {
     /** Longer than the client's own delivery timeout, so that its error is the one reported. */
     public static final Duration LIMIT = Duration.ofSeconds(150);
 
-    private static final long POLL_MILLIS = 100;
+    private static final Duration POLL = Duration.ofMillis(100);
 
     private Patience() {}
 
     public static void until(String what, BooleanSupplier condition) {
+        until(what, POLL, condition);
+    }
+
+    public static void until(String what, Duration interval, BooleanSupplier condition) {
         long deadline = System.nanoTime() + LIMIT.toNanos();
         while (!condition.getAsBoolean()) {
             if (System.nanoTime() - deadline > 0) {
                 throw gaveUp(what);
             }
-            pause(Duration.ofMillis(POLL_MILLIS));
+            pause(interval);
         }
     }
 

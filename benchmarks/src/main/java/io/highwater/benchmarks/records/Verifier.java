@@ -9,9 +9,20 @@ public final class Verifier {
     private final int acknowledged;
     private final BitSet seen;
     private final long[] lastSequences;
+    private final boolean retriesAllowed;
 
     /** The acknowledged records are those numbered from 0 to {@code acknowledged - 1}. */
-    public Verifier(Payloads payloads, long acknowledged, int partitions) {
+    public static Verifier exactlyOnce(Payloads payloads, long acknowledged, int partitions) {
+        return new Verifier(payloads, acknowledged, partitions, false);
+    }
+
+    /** Accepts the copies and the changes of order that retries cause without idempotence. */
+    public static Verifier allowingRetries(Payloads payloads, long acknowledged, int partitions) {
+        return new Verifier(payloads, acknowledged, partitions, true);
+    }
+
+    private Verifier(Payloads payloads, long acknowledged, int partitions, boolean retriesAllowed) {
+        this.retriesAllowed = retriesAllowed;
         this.payloads = payloads;
         this.acknowledged = Math.toIntExact(acknowledged);
         seen = new BitSet(this.acknowledged);
@@ -30,19 +41,23 @@ public final class Verifier {
         if (!payloads.matches(sequence, value)) {
             throw violation(partition, offset, "was changed");
         }
-        if (seen.get((int) sequence)) {
+        if (!retriesAllowed && seen.get((int) sequence)) {
             throw violation(partition, offset, "is a second copy of number " + sequence);
         }
-        if (sequence < lastSequences[partition]) {
+        if (!retriesAllowed && sequence < lastSequences[partition]) {
             throw violation(partition, offset, "is out of order");
         }
         seen.set((int) sequence);
         lastSequences[partition] = sequence;
     }
 
+    public int lost() {
+        return acknowledged - seen.cardinality();
+    }
+
     /** Called once every partition has been read to its end. */
     public void finish() {
-        int lost = acknowledged - seen.cardinality();
+        int lost = lost();
         if (lost > 0) {
             throw new Violation(lost + " of " + acknowledged + " acknowledged records are lost, the first being number "
                     + seen.nextClearBit(0));

@@ -8,6 +8,10 @@ public enum Metric {
     END_TO_END_P50("end-to-end p50, ms", false),
     END_TO_END_P99("end-to-end p99, ms", false),
     LONGEST_PAUSE("longest pause, s", false),
+    NEW_LEADER("new leader serves after, s", false),
+    LOST_RECORDS("acknowledged records lost", false),
+    ISR_CHANGES("ISR changes", false),
+    ELECTIONS("elections", false),
     BROKER_CPU("broker CPU, s/GB", false),
     CLIENT_CPU("client CPU, s/GB", false),
     BROKER_MEMORY("largest broker's resident MB", false);
@@ -22,6 +26,10 @@ public enum Metric {
 
     public String label() {
         return label;
+    }
+
+    boolean worstMatters() {
+        return this == LONGEST_PAUSE || this == NEW_LEADER || this == LOST_RECORDS;
     }
 
     boolean higherIsBetter() {

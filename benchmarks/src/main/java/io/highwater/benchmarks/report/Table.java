@@ -25,9 +25,9 @@ public final class Table {
                     spreads,
                     Table::medianAndRange,
                     Rounds.Spread::median);
-            if (metric == Metric.LONGEST_PAUSE) {
+            if (metric.worstMatters()) {
                 addRow(
-                        List.of(workload, Integer.toString(first.count()), "worst of those, s"),
+                        List.of(workload, Integer.toString(first.count()), "worst of those"),
                         spreads,
                         spread -> Figures.format(spread.highest()),
                         Rounds.Spread::highest);

@@ -8,16 +8,16 @@ import io.highwater.benchmarks.cluster.RoundTopic;
 import io.highwater.benchmarks.report.Figures;
 import io.highwater.benchmarks.report.Metric;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartitionInfo;
 
-/** A producer with the client's defaults writes steadily to one partition while one of its brokers fails. */
-record Failover(Victim victim, Fault fault) implements Workload {
-    /** Slow enough for the client's buffer to outlast its request timeout. */
-    private static final int RECORDS_PER_SECOND = 500;
+/** A producer writes steadily to partitions that share one leader, while one of their brokers fails. */
+record Failover(Victim victim, Fault fault, Load load) implements Workload {
 
     enum Victim {
         LEADER,
@@ -30,38 +30,48 @@ record Failover(Victim victim, Fault fault) implements Workload {
         STOPPED
     }
 
+    record Load(int partitions, int recordsPerSecond, Map<String, Object> producerSettings) {
+        /** Slow enough for the client's buffer to outlast its request timeout. */
+        static final Load DEFAULTS = new Load(1, 500, Map.of());
+
+        static final Load SHORT_TIMEOUT = new Load(1, 500, Map.of(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 2000));
+        static final Load WIDE = new Load(1000, 2000, Map.of());
+        /** Fast and without lingering, so that the leader always holds records that its followers do not. */
+        static final Load LEADER_ACKS =
+                new Load(1, 5000, Map.of(ProducerConfig.ACKS_CONFIG, "1", ProducerConfig.LINGER_MS_CONFIG, 0));
+    }
+
     @Override
     public Figures run(Contender contender, Round round) {
         ManagedCluster cluster = contender.local().orElseThrow();
-        RoundTopic topic = contender.createTopic(1);
-        try (Writer writer = new Writer(topic, round.payloads(), Map.of())) {
-            int broker = choose(contender.awaitInSync(topic.name()).partitions().get(0));
+        RoundTopic topic = contender.createTopicWithOneLeader(load.partitions());
+        try (Writer writer = new Writer(topic, round.payloads(), load.producerSettings())) {
+            TopicPartitionInfo partition =
+                    contender.awaitInSync(topic.name()).partitions().get(0);
+            int broker = choose(partition);
             ProcessHandle process = cluster.broker(broker);
-            double pauseSeconds = writeThroughFault(writer, process, round.duration());
+            List<Node> survivors = partition.replicas().stream()
+                    .filter(node -> node.id() != broker)
+                    .toList();
+            Figures figures = new Figures();
 
-            end(process, true);
-            writer.verify();
-            cluster.restart(broker);
+            SteadyWriter steady = new SteadyWriter(writer, load);
+            steady.writeFor(round.duration());
+            steady.writeThrough(() -> strike(process, topic, survivors, figures));
+            steady.writeFor(round.duration());
+            writer.flush();
+            figures.with(Metric.LONGEST_PAUSE, steady.pauses.longestSeconds());
+
+            if (fault == Fault.FROZEN) {
+                Commands.thaw(process);
+            } else {
+                check(writer, figures);
+                cluster.restart(broker);
+            }
             contender.awaitInSync(topic.name());
-            writer.verify();
-            return new Figures().with(Metric.LONGEST_PAUSE, pauseSeconds);
+            check(writer, figures);
+            return figures;
         }
-    }
-
-    private double writeThroughFault(Writer writer, ProcessHandle process, Duration calm) {
-        SteadyWriter steady = new SteadyWriter(writer);
-        steady.writeFor(calm);
-
-        steady.pauses.faultBegins();
-        CompletableFuture<Void> struck = CompletableFuture.runAsync(() -> strike(process));
-        steady.writeUntil(struck::isDone);
-        Patience.get("the fault", struck);
-
-        long firstAfterFault = steady.next;
-        steady.writeUntil(() -> steady.pauses.isAcknowledged(firstAfterFault));
-        steady.writeFor(calm);
-        writer.flush();
-        return steady.pauses.longestSeconds();
     }
 
     private int choose(TopicPartitionInfo partition) {
@@ -73,44 +83,63 @@ record Failover(Victim victim, Fault fault) implements Workload {
                 .orElseThrow();
     }
 
-    private void strike(ProcessHandle process) {
+    private void strike(ProcessHandle process, RoundTopic topic, List<Node> survivors, Figures figures) {
+        long startNanos = System.nanoTime();
         switch (fault) {
-            case KILLED -> end(process, true);
-            case STOPPED -> end(process, false);
+            case KILLED -> process.destroyForcibly();
+            case STOPPED -> process.destroy();
             case FROZEN -> Commands.freeze(process);
+        }
+        if (fault != Fault.FROZEN) {
+            Patience.get("a broker to end", process.onExit());
+        } else if (victim == Victim.LEADER) {
+            FreshClient.writeToNewLeader(topic, survivors);
+            figures.with(Metric.NEW_LEADER, (System.nanoTime() - startNanos) / 1e9);
         }
     }
 
-    private static void end(ProcessHandle process, boolean forcibly) {
-        if (forcibly) {
-            process.destroyForcibly();
+    /** With acks=1 a loss breaks no promise of Kafka's, so it is a figure and not a failure. */
+    private void check(Writer writer, Figures figures) {
+        if (load.equals(Load.LEADER_ACKS)) {
+            figures.with(Metric.LOST_RECORDS, writer.countLost());
         } else {
-            process.destroy();
+            writer.verify();
         }
-        Patience.get("a broker to end", process.onExit());
     }
 
     private static final class SteadyWriter {
         private final Writer writer;
-        private final Timetable timetable = new Timetable(System.nanoTime(), RECORDS_PER_SECOND);
-        private final Pauses pauses = new Pauses(timetable.startNanos());
+        private final Timetable timetable;
+        private final Pauses pauses;
         private long next;
 
-        SteadyWriter(Writer writer) {
+        SteadyWriter(Writer writer, Load load) {
             this.writer = writer;
+            timetable = new Timetable(System.nanoTime(), load.recordsPerSecond());
+            pauses = new Pauses(load.partitions());
         }
 
         void writeFor(Duration time) {
-            long end = next + RECORDS_PER_SECOND * time.toMillis() / 1000;
+            long end = next + timetable.recordsPerSecond() * time.toMillis() / 1000;
             writeUntil(() -> next >= end);
         }
 
+        /** Writes until every partition has acknowledged a record that was sent after the fault was complete. */
+        void writeThrough(Runnable fault) {
+            pauses.faultBegins(System.nanoTime());
+            CompletableFuture<Void> struck = CompletableFuture.runAsync(fault);
+            writeUntil(struck::isDone);
+            Patience.get("the fault", struck);
+            long firstAfterFault = next;
+            writeUntil(() -> pauses.allReached(firstAfterFault));
+        }
+
         /** Bounded by the client: a record that it cannot deliver in time fails the next send. */
-        void writeUntil(BooleanSupplier done) {
+        private void writeUntil(BooleanSupplier done) {
             while (!done.getAsBoolean()) {
                 long index = next++;
                 timetable.awaitTurn(index);
-                writer.sendInTurn(() -> pauses.acknowledged(index, System.nanoTime()));
+                writer.sendInTurn(partition -> pauses.acknowledged(partition, index, System.nanoTime()));
             }
         }
     }

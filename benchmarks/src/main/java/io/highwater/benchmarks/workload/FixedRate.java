@@ -48,7 +48,7 @@ record FixedRate(int partitions, int recordsPerSecond) implements Workload {
         for (long next = 0; next < records; next++) {
             long index = next;
             timetable.awaitTurn(index);
-            writer.sendInTurn(() -> acks.arrived(index, System.nanoTime()));
+            writer.sendInTurn(partition -> acks.arrived(index, System.nanoTime()));
         }
         writer.flush();
         Patience.get("the consumer", reading);

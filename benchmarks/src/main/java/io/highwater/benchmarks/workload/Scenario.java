@@ -1,11 +1,17 @@
 package io.highwater.benchmarks.workload;
 
+import static io.highwater.benchmarks.workload.Failover.Fault.FROZEN;
+import static io.highwater.benchmarks.workload.Failover.Fault.KILLED;
+import static io.highwater.benchmarks.workload.Failover.Fault.STOPPED;
+import static io.highwater.benchmarks.workload.Failover.Victim.FOLLOWER;
+import static io.highwater.benchmarks.workload.Failover.Victim.LEADER;
+
+import io.highwater.benchmarks.workload.Failover.Load;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
 /** A workload as the command line names it, with the number and length of rounds that suit it. */
@@ -13,33 +19,43 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
     private static final int PARTITIONS = 6;
     private static final Map<String, Object> LARGE_BATCHES = Map.of(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
 
+    /** Full load, also used to warm JVMs that would otherwise meet only a light one. */
+    public static final Scenario FULL_LOAD =
+            of("produce-defaults", Group.PRODUCE, new Produce(PARTITIONS, Map.of()), 5, 6);
+
     /** Heaviest first, so that each leaves the JVMs warmer for the next; failover last, as it restarts them. */
-    public static final List<Scenario> ALL = Stream.concat(
-                    Stream.of(
-                            of("produce-large", Group.PRODUCE, new Produce(PARTITIONS, LARGE_BATCHES), 5, 8),
-                            of("produce-defaults", Group.PRODUCE, new Produce(PARTITIONS, Map.of()), 5, 6),
-                            of("consume", Group.CONSUME, new Consume(PARTITIONS, LARGE_BATCHES), 3, 0),
-                            of("latency-10k", Group.LATENCY, new FixedRate(PARTITIONS, 10_000), 3, 5),
-                            of("latency-wide", Group.LATENCY, new FixedRate(300, 5_000), 3, 5),
-                            of("latency-1k", Group.LATENCY, new FixedRate(PARTITIONS, 1_000), 3, 5)),
-                    Stream.of(Failover.Fault.values())
-                            .flatMap(fault -> Stream.of(Failover.Victim.values())
-                                    .map(victim -> of(
-                                            lowerCase(victim + "-" + fault),
-                                            Group.FAILOVER,
-                                            new Failover(victim, fault),
-                                            3,
-                                            2))))
-            .toList();
+    private static final List<Scenario> ALL = List.of(
+            of("produce-large", Group.PRODUCE, new Produce(PARTITIONS, LARGE_BATCHES), 5, 8),
+            FULL_LOAD,
+            of("consume", Group.CONSUME, new Consume(PARTITIONS, LARGE_BATCHES), 3, 0),
+            of("latency-10k", Group.LATENCY, new FixedRate(PARTITIONS, 10_000), 3, 5),
+            of("latency-wide", Group.LATENCY, new FixedRate(300, 5_000), 3, 5),
+            of("latency-1k", Group.LATENCY, new FixedRate(PARTITIONS, 1_000), 3, 5),
+            of("soak", Group.SOAK, new Soak(new Produce(PARTITIONS, LARGE_BATCHES)), 1, 600),
+            failover("leader-killed", new Failover(LEADER, KILLED, Load.DEFAULTS)),
+            failover("leader-killed-wide", new Failover(LEADER, KILLED, Load.WIDE)),
+            failover("follower-killed", new Failover(FOLLOWER, KILLED, Load.DEFAULTS)),
+            failover("leader-frozen", new Failover(LEADER, FROZEN, Load.DEFAULTS)),
+            failover("leader-frozen-tuned", new Failover(LEADER, FROZEN, Load.SHORT_TIMEOUT)),
+            failover("follower-frozen", new Failover(FOLLOWER, FROZEN, Load.DEFAULTS)),
+            failover("leader-stopped", new Failover(LEADER, STOPPED, Load.DEFAULTS)),
+            failover("leader-stopped-acks1", new Failover(LEADER, STOPPED, Load.LEADER_ACKS)),
+            failover("follower-stopped", new Failover(FOLLOWER, STOPPED, Load.DEFAULTS)));
 
     public enum Group {
         PRODUCE,
         CONSUME,
         LATENCY,
-        FAILOVER
+        SOAK,
+        FAILOVER;
+
+        /** These run by default, and need warm JVMs. The others depend on timeouts rather than on compiled code. */
+        public boolean measuresSpeed() {
+            return this != SOAK && this != FAILOVER;
+        }
     }
 
-    /** The scenarios with these names or in these groups; for no name, all but failover. */
+    /** The scenarios with these names or in these groups; for no name, those that measure speed. */
     public static List<Scenario> select(List<String> names) {
         for (String name : names) {
             if (ALL.stream().noneMatch(scenario -> scenario.answersTo(name))) {
@@ -50,14 +66,9 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
         }
         return ALL.stream()
                 .filter(scenario -> names.isEmpty()
-                        ? scenario.group != Group.FAILOVER
+                        ? scenario.group.measuresSpeed()
                         : names.stream().anyMatch(scenario::answersTo))
                 .toList();
-    }
-
-    /** Full load, to warm JVMs that would otherwise meet only a light one. */
-    public static Scenario fullLoad() {
-        return select(List.of("produce-defaults")).get(0);
     }
 
     public Scenario withRounds(int count) {
@@ -69,11 +80,11 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
     }
 
     private boolean answersTo(String word) {
-        return name.equals(word) || lowerCase(group.name()).equals(word);
+        return name.equals(word) || group.name().toLowerCase(Locale.ROOT).equals(word);
     }
 
-    private static String lowerCase(String text) {
-        return text.toLowerCase(Locale.ROOT);
+    private static Scenario failover(String name, Failover workload) {
+        return of(name, Group.FAILOVER, workload, 3, 1);
     }
 
     private static Scenario of(String name, Group group, Workload workload, int rounds, int seconds) {

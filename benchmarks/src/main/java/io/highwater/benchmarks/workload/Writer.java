@@ -7,6 +7,7 @@ import io.highwater.benchmarks.records.Verifier;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntConsumer;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -49,11 +50,11 @@ final class Writer implements AutoCloseable {
         send(null, noteFailure);
     }
 
-    /** Takes the partitions in turn, as evenly spread keys would. */
-    void sendInTurn(Runnable onAcknowledged) {
+    /** Takes the partitions in turn, as evenly spread keys would. The callback is given the partition. */
+    void sendInTurn(IntConsumer onAcknowledged) {
         send((int) (sent % topic.partitionCount()), (metadata, error) -> {
             if (error == null) {
-                onAcknowledged.run();
+                onAcknowledged.accept(metadata.partition());
             }
             noteFailure.onCompletion(metadata, error);
         });
@@ -66,11 +67,24 @@ final class Writer implements AutoCloseable {
 
     /** Reads the whole topic back, and checks it against what was sent. Call it after {@link #flush}. */
     void verify() {
-        Verifier verifier = new Verifier(payloads, sent, topic.partitionCount());
+        readBack(Verifier.exactlyOnce(payloads, sent, topic.partitionCount())).finish();
+    }
+
+    /** The same for a producer without idempotence, whose records may be doubled, reordered or lost. */
+    int countLost() {
+        return readBack(Verifier.allowingRetries(payloads, sent, topic.partitionCount()))
+                .lost();
+    }
+
+    private Verifier readBack(Verifier verifier) {
         try (Reader reader = new Reader(topic)) {
-            reader.readToEnd(record -> verifier.accept(record.partition(), record.offset(), record.value()));
+            reader.readToEnd(record -> {
+                if (!FreshClient.wrote(record)) {
+                    verifier.accept(record.partition(), record.offset(), record.value());
+                }
+            });
         }
-        verifier.finish();
+        return verifier;
     }
 
     @Override

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class VerifierTest {
     private final Payloads payloads = new Payloads(7);
-    private final Verifier verifier = new Verifier(payloads, 4, 2);
+    private final Verifier verifier = Verifier.exactlyOnce(payloads, 4, 2);
 
     @Test
     void passesEveryRecordOnceWhicheverPartitionItWentTo() {
@@ -25,6 +25,15 @@ class VerifierTest {
         read(0, 0, 1, 3);
         assertThatThrownBy(verifier::finish)
                 .hasMessage("1 of 4 acknowledged records are lost, the first being number 2");
+    }
+
+    @Test
+    void copiesDoNotHideALossWhenRetriesAreAllowed() {
+        Verifier lenient = Verifier.allowingRetries(payloads, 4, 1);
+        for (long sequence : new long[] {0, 3, 1, 3}) {
+            lenient.accept(0, 0, value(sequence));
+        }
+        assertThat(lenient.lost()).isEqualTo(1);
     }
 
     @Test

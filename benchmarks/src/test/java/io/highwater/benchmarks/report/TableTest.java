@@ -38,7 +38,7 @@ class TableTest {
 
         assertThat(table.toMarkdown())
                 .contains("| longest pause, s | 0.4 (0.2-0.9) | 8 (8-9) | 0.05x |")
-                .contains("| worst of those, s | 0.9 | 9 | 0.1x |");
+                .contains("| worst of those | 0.9 | 9 | 0.1x |");
     }
 
     @Test

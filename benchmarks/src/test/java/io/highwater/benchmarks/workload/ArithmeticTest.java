@@ -42,15 +42,26 @@ class ArithmeticTest {
     }
 
     @Test
-    void aPauseCountsFromTheLastAcknowledgementBeforeTheFault() {
-        Pauses pauses = new Pauses(0);
-        pauses.acknowledged(0, 5000 * MILLIS);
-        pauses.faultBegins();
-        pauses.acknowledged(1, 5800 * MILLIS);
-        pauses.acknowledged(2, 5900 * MILLIS);
+    void aPauseBeforeTheFaultIsNotCounted() {
+        Pauses pauses = new Pauses(1);
+        pauses.acknowledged(0, 0, 5000 * MILLIS);
+        pauses.faultBegins(5000 * MILLIS);
+        pauses.acknowledged(0, 1, 5800 * MILLIS);
+        pauses.acknowledged(0, 2, 5900 * MILLIS);
 
         assertThat(pauses.longestSeconds()).isEqualTo(0.8);
-        assertThat(pauses.isAcknowledged(2)).isTrue();
-        assertThat(pauses.isAcknowledged(3)).isFalse();
+    }
+
+    @Test
+    void aPartitionThatRecoversEarlyDoesNotHideOneThatRecoversLate() {
+        Pauses pauses = new Pauses(2);
+        pauses.faultBegins(0);
+        pauses.acknowledged(0, 10, 1000 * MILLIS);
+        pauses.acknowledged(0, 12, 2000 * MILLIS);
+        assertThat(pauses.allReached(10)).isFalse();
+
+        pauses.acknowledged(1, 11, 2500 * MILLIS);
+        assertThat(pauses.allReached(10)).isTrue();
+        assertThat(pauses.longestSeconds()).isEqualTo(2.5);
     }
 }
