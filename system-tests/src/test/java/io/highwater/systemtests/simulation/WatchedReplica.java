@@ -55,6 +55,8 @@ final class WatchedReplica {
         if (log.highWatermark() < highWatermark && !spoiled) {
             throw violation("lowered its high watermark from %d to %d", highWatermark, log.highWatermark());
         }
+        // A restart can clear the mark too, by losing it, but then the flipped bit is still there.
+        spoiled &= !damaged || log.damaged();
         if (log.endOffset() < endOffset()) {
             trace.note(partition, "broker %d cuts its log from %d to %d", brokerId, endOffset(), log.endOffset());
             cuts.add(log.endOffset());
@@ -142,11 +144,10 @@ final class WatchedReplica {
     private void takeInOffsets(PartitionLog log) {
         if (log.damaged() != damaged) {
             trace.note(
-                    partition, log.damaged() ? "broker %d finds damage" : "broker %d has cut the damage off", brokerId);
-            if (!spoiled) {
+                    partition, log.damaged() ? "broker %d finds damage" : "broker %d is no longer marked as damaged", brokerId);
+            if (log.damaged() && !spoiled) {
                 throw violation("reports damage, though nothing damaged its files");
             }
-            spoiled = log.damaged();
         }
         damaged = log.damaged();
         syncedOffset = log.syncedOffset();
