@@ -54,6 +54,9 @@ CREATE TABLE partitions (
     leader_epoch    INT       NOT NULL,
     partition_epoch INT       NOT NULL,
     min_isr         INT       NOT NULL,
+    wanted_leader   INT,
+    changed_at      TIMESTAMP(3) WITH TIME ZONE,
+    change_reason   VARCHAR,
     PRIMARY KEY (topic_id, partition_index)
 );
 

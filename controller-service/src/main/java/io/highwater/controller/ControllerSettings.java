@@ -15,6 +15,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param electionTimeout a controller stands for election after one to two of these without word from the active one
  * @param sessionTimeout the silence after which a broker is fenced
  * @param startupGrace how long brokers have to find a controller that has just started
+ * @param logComparisonWait how long a partition without a leader waits for the rest of its ELR
  */
 @ConfigurationProperties("highwater")
 record ControllerSettings(
@@ -24,6 +25,7 @@ record ControllerSettings(
         @DefaultValue("500ms") Duration electionTimeout,
         @DefaultValue("1500ms") Duration sessionTimeout,
         @DefaultValue("10s") Duration startupGrace,
+        @DefaultValue("10s") Duration logComparisonWait,
         @DefaultValue("10000") int maxPartitionsPerTopic,
         @DefaultValue("30000") int maxReplicasPerBroker,
         @DefaultValue("1000") int snapshotEveryEntries) {
@@ -40,6 +42,7 @@ record ControllerSettings(
         require(electionTimeout.toMillis() >= 100, "election-timeout must be at least 100ms.");
         require(sessionTimeout.toMillis() >= 500, "session-timeout must be at least 500ms, which is two heartbeats.");
         require(!startupGrace.isNegative(), "startup-grace must not be negative.");
+        require(!logComparisonWait.isNegative(), "log-comparison-wait must not be negative.");
         require(maxPartitionsPerTopic >= 1, "max-partitions-per-topic must be at least 1.");
         require(maxReplicasPerBroker >= 1, "max-replicas-per-broker must be at least 1.");
         require(snapshotEveryEntries >= 1, "snapshot-every-entries must be at least 1.");

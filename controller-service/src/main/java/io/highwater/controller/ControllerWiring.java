@@ -60,7 +60,8 @@ class ControllerWiring {
         RuleSettings rules = new RuleSettings(
                 topics,
                 settings.sessionTimeout().toMillis(),
-                settings.startupGrace().toMillis());
+                settings.startupGrace().toMillis(),
+                settings.logComparisonWait().toMillis());
         return new DecisionLoop(cluster.clusterId(), rules, quorum, feed, report, ControllerWiring::exit);
     }
 

@@ -16,5 +16,8 @@ public enum ChangeReason {
     LEADER_CUT_OFF,
     PROPOSAL_WITHDRAWN,
     PREFERRED_LEADER,
+    ELECTION_REQUESTED,
+    /** The ISR was empty, and the leader was chosen from the ELR by what its members said of their logs. */
+    LOGS_COMPARED,
     UNCLEAN_ELECTION
 }

@@ -45,6 +45,8 @@ public final class Problems {
         return switch (code) {
             case UNKNOWN_TOPIC_ID, UNKNOWN_TOPIC_OR_PARTITION, BROKER_ID_NOT_REGISTERED -> HttpStatus.NOT_FOUND;
             case TOPIC_ALREADY_EXISTS,
+                    ELIGIBLE_LEADERS_NOT_AVAILABLE,
+                    PREFERRED_LEADER_NOT_AVAILABLE,
                     DUPLICATE_BROKER_REGISTRATION,
                     INCONSISTENT_CLUSTER_ID,
                     STALE_BROKER_EPOCH,

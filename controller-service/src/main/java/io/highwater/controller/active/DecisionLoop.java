@@ -110,10 +110,7 @@ public final class DecisionLoop implements AutoCloseable {
         long graceMillis = justStarted ? settings.graceMillis() : 2 * settings.sessionTimeoutMillis();
         ClusterImage image = quorum.image();
         ActiveController controller = new ActiveController(
-                new RuleSettings(settings.topics(), settings.sessionTimeoutMillis(), graceMillis),
-                image,
-                new Change.ClusterFormed(clusterId, UUID.randomUUID()),
-                now);
+                settings.withGrace(graceMillis), image, new Change.ClusterFormed(clusterId, UUID.randomUUID()), now);
         BrokerWatches watches =
                 new BrokerWatches(image, broker -> enqueue(() -> controller.refusedProbe(broker.id(), broker.epoch())));
         LOG.info("Controller {} is active, in term {} at metadata version {}", quorum.nodeId(), term, image.version());

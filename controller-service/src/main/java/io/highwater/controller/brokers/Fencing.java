@@ -80,7 +80,7 @@ public final class Fencing {
     public void refusedProbe(ClusterImage image, int brokerId, long brokerEpoch) {
         Broker broker = image.broker(brokerId);
         if (broker != null && broker.epoch() == brokerEpoch) {
-            sessions.refusedProbe(broker);
+            sessions.gone(broker);
         }
     }
 

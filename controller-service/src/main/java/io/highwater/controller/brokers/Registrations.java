@@ -34,9 +34,14 @@ public final class Registrations {
             return new Registration(old.epoch(), historyId, List.of());
         }
         boolean newDisk = old != null && !old.directoryId().equals(request.directoryId());
-        // A process that holds the lock on the same directory proves its silent predecessor dead. So a cluster that
-        // starts cold does not sit out the time that a new controller gives brokers to find it.
-        if (old != null && (sessions.running(old) || (old.live() && newDisk))) {
+        if (old != null && (old.live() || sessions.running(old))) {
+            // A process that holds the same directory or port proves its silent predecessor dead. So a cluster that
+            // starts cold does not sit out the time that a new controller gives brokers to find it.
+            boolean samePort =
+                    old.addresses().replication().equals(request.addresses().replication());
+            if (!sessions.running(old) && (!newDisk || samePort)) {
+                sessions.gone(old);
+            }
             throw new Refusal(
                     ErrorCode.DUPLICATE_BROKER_REGISTRATION,
                     "Another process has a session as broker " + old.id() + ", at "

@@ -46,8 +46,8 @@ public final class Sessions {
         session.gone = false;
     }
 
-    /** Nothing listens at the broker's address. A later heartbeat overrules this. */
-    void refusedProbe(Broker broker) {
+    /** The broker's process is known to be dead. A later heartbeat overrules this. */
+    void gone(Broker broker) {
         of(broker).gone = true;
     }
 
@@ -77,7 +77,9 @@ public final class Sessions {
             listeningSinceMillis = nowMillis;
         }
         doubtsItself = mostAreQuiet;
-        long limitMillis = doubtsItself ? SELF_DOUBT_TIMEOUTS * timeoutMillis : timeoutMillis;
+        // Brokers that went silent together are fenced together, so that all of them stay eligible for election.
+        boolean waitsLonger = doubtsItself
+                && live.stream().noneMatch(broker -> silence(of(broker)) > SELF_DOUBT_TIMEOUTS * timeoutMillis);
         Map<Broker, ChangeReason> ended = new LinkedHashMap<>();
         for (Broker broker : live) {
             Session session = of(broker);
@@ -85,9 +87,16 @@ public final class Sessions {
                 ended.put(broker, ChangeReason.BROKER_STOPPING);
             } else if (session.gone) {
                 ended.put(broker, ChangeReason.BROKER_DOWN);
-            } else if (silence(session) > limitMillis && (session.heardMillis != null || nowMillis > graceEndMillis)) {
+            } else if (!waitsLonger
+                    && silence(session) > timeoutMillis
+                    && (session.heardMillis != null || nowMillis > graceEndMillis)) {
                 ended.put(broker, ChangeReason.BROKER_SILENT);
             }
+        }
+        // The same goes for the brokers that a new controller inherits: after a total outage they all look live, and
+        // fencing them one by one would elect the dead and drop the first from every ELR.
+        if (live.stream().anyMatch(broker -> of(broker).heardMillis == null && !ended.containsKey(broker))) {
+            ended.keySet().removeIf(broker -> of(broker).heardMillis == null);
         }
         return ended;
     }

@@ -5,7 +5,6 @@ import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeReason;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.Topic;
-import io.highwater.metadata.settings.TopicSettings;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +30,7 @@ public final class Election {
     }
 
     /**
-     * Drops fenced brokers from the ISR and finds a leader if there is none.
+     * Drops fenced brokers from the ISR and finds a leader among the rest. An empty ISR is left to {@link Vacancies}.
      *
      * @param lost replicas that may have lost committed records
      * @param newLeaderEpoch raises the leader epoch even if the leader stays
@@ -41,17 +40,9 @@ public final class Election {
             Topic topic, Partition old, Set<Integer> lost, boolean newLeaderEpoch, ChangeReason reason) {
         List<Integer> isr = keep(old.isr(), id -> live(id) && !lost.contains(id));
         List<Integer> complete = keep(complete(old), id -> !lost.contains(id));
-        int leader = isr.contains(old.leader()) ? old.leader() : best(isr.isEmpty() ? complete : isr);
-        if (leader == Partition.NO_LEADER && TopicSettings.of(topic).uncleanLeaderElection()) {
-            int intact = best(keep(old.replicas(), id -> !lost.contains(id)));
-            int outsider = intact == Partition.NO_LEADER ? best(old.replicas()) : intact;
-            if (outsider != Partition.NO_LEADER) {
-                // The winner's log is now the truth, so no other replica is known to be complete.
-                Partition next = next(old, List.of(outsider), List.of(), outsider, true);
-                return new Change.PartitionChanged(topic.id(), next, ChangeReason.UNCLEAN_ELECTION);
-            }
-        }
-        if (isr.isEmpty() && leader != Partition.NO_LEADER) {
+        int leader = isr.contains(old.leader()) ? old.leader() : best(isr);
+        if (isr.isEmpty() && best(complete) != Partition.NO_LEADER) {
+            leader = best(complete);
             isr = List.of(leader);
         }
         Partition next = next(old, isr, complete, leader, newLeaderEpoch);
@@ -66,16 +57,48 @@ public final class Election {
         return next(old, keep(old.replicas(), isr::contains), complete(old), leader, false);
     }
 
+    /** The partition under a leader that may lack committed records. Its log is now the truth, so the ELR is void. */
+    static Partition unclean(Partition old, int leader) {
+        return next(old, List.of(leader), List.of(), leader, true);
+    }
+
+    /** The partition with a wish for a leader, which its present leader carries out. */
+    static Partition wanting(Partition old, int wanted) {
+        return next(old, old.isr(), complete(old), old.leader(), false, wanted);
+    }
+
+    private static Partition next(
+            Partition old, List<Integer> isr, List<Integer> complete, int leader, boolean newLeaderEpoch) {
+        return next(old, isr, complete, leader, newLeaderEpoch, old.wantedLeader());
+    }
+
     /**
      * Below min ISR the high watermark stands still, so whoever held all committed records goes on holding them: that
      * is the ELR. From min ISR on, records commit without those replicas.
      */
     private static Partition next(
-            Partition old, List<Integer> isr, List<Integer> complete, int leader, boolean newLeaderEpoch) {
+            Partition old,
+            List<Integer> isr,
+            List<Integer> complete,
+            int leader,
+            boolean newLeaderEpoch,
+            @Nullable Integer wanted) {
         List<Integer> elr = isr.size() < old.minIsr() ? keep(complete, id -> !isr.contains(id)) : List.of();
         int leaderEpoch = old.leaderEpoch() + (newLeaderEpoch || leader != old.leader() ? 1 : 0);
+        boolean wishStands = wanted != null
+                && isr.contains(wanted)
+                && !(wanted == leader && leader == old.replicas().get(0));
         return new Partition(
-                old.index(), old.replicas(), isr, elr, leader, leaderEpoch, old.partitionEpoch() + 1, old.minIsr());
+                old.index(),
+                old.replicas(),
+                isr,
+                elr,
+                leader,
+                leaderEpoch,
+                old.partitionEpoch() + 1,
+                old.minIsr(),
+                wishStands ? wanted : null,
+                old.lastChange());
     }
 
     private static List<Integer> complete(Partition partition) {

@@ -2,6 +2,10 @@ package io.highwater.controller.http;
 
 import io.highwater.controller.active.ChangeFeed;
 import io.highwater.controller.active.DecisionLoop;
+import io.highwater.controller.quorum.Quorum;
+import io.highwater.controller.rules.ActiveController;
+import io.highwater.kit.controller.EventPage;
+import io.highwater.kit.controller.EventQuery;
 import io.highwater.kit.controller.Updates;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
@@ -9,6 +13,7 @@ import io.highwater.metadata.command.Command;
 import io.highwater.metadata.command.Reply;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
@@ -16,7 +21,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
-/** What brokers and the admin API call. Both endpoints give their thread back while they wait. */
+/** What brokers and the admin API call. Every endpoint gives its thread back while it waits. */
 @RestController
 @RequestMapping("/internal/v1")
 final class InternalEndpoints {
@@ -25,8 +30,10 @@ final class InternalEndpoints {
 
     private final DecisionLoop decisions;
     private final ChangeFeed feed;
+    private final Quorum quorum;
 
-    InternalEndpoints(DecisionLoop decisions, ChangeFeed feed) {
+    InternalEndpoints(DecisionLoop decisions, ChangeFeed feed, Quorum quorum) {
+        this.quorum = quorum;
         this.decisions = decisions;
         this.feed = feed;
     }
@@ -35,6 +42,18 @@ final class InternalEndpoints {
     CompletableFuture<? extends Reply> command(@RequestBody Command<?> command) {
         RequiredFields.check(command);
         return decisions.submit(command);
+    }
+
+    @GetMapping("/events")
+    CompletableFuture<EventPage> events(
+            @RequestParam(required = false) @Nullable String topic,
+            @RequestParam(required = false) @Nullable Integer partition,
+            @RequestParam(required = false) @Nullable Long before,
+            @RequestParam(defaultValue = "100") int limit) {
+        if (!feed.serving()) {
+            throw ActiveController.notActive();
+        }
+        return quorum.events(new EventQuery(topic, partition, before, limit)).thenApply(EventPage::new);
     }
 
     @GetMapping("/changes")

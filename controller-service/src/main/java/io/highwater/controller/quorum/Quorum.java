@@ -3,6 +3,8 @@ package io.highwater.controller.quorum;
 import io.highwater.controller.store.MetadataStore;
 import io.highwater.kit.ClusterSecret;
 import io.highwater.kit.DaemonThreads;
+import io.highwater.kit.controller.Event;
+import io.highwater.kit.controller.EventQuery;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
 import java.io.IOException;
@@ -74,6 +76,11 @@ public final class Quorum implements AutoCloseable {
     /** What is committed, as far as this controller knows. */
     public ClusterImage image() {
         return machine.image();
+    }
+
+    /** The history of changes, from the database. */
+    public CompletableFuture<List<Event>> events(EventQuery query) {
+        return store.events(query);
     }
 
     public int nodeId() {
@@ -177,11 +184,12 @@ public final class Quorum implements AutoCloseable {
     @Override
     public void close() throws IOException {
         closing.countDown();
+        // The port goes first, or Ratis would log an error for each message that reaches it while it closes.
+        listener.close();
         synchronized (startLock) {
             try (directory;
                     store;
-                    peers;
-                    listener) {
+                    peers) {
                 appender.shutdown();
                 if (group != null) {
                     group.close();

@@ -1,9 +1,11 @@
 package io.highwater.controller.rules;
 
 import io.highwater.metadata.Change;
+import io.highwater.metadata.ChangeReason;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Partition;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.command.Command;
 import io.highwater.metadata.command.Reply;
@@ -82,13 +84,15 @@ public final class ActiveController {
         }
         long version = image.version() + 1;
         List<Change> changes = new ArrayList<>(
-                image.identity() == null ? List.of(identityIfNew) : rules.tick(image, version, nowMillis));
+                image.identity() == null
+                        ? List.of(identityIfNew)
+                        : stamped(rules.tick(image, version, nowMillis), wallClockMillis));
         ClusterImage draft = with(image, changes, version);
         int weight = Entries.weight(changes);
         while (!queued.isEmpty() && inFlight.size() < MAX_ENTRY_COMMANDS && weight < FULL_ENTRY_WEIGHT) {
             Request request = queued.remove();
             inFlight.add(request);
-            List<Change> more = request.decide(rules, draft, version, nowMillis);
+            List<Change> more = stamped(request.decide(rules, draft, version, nowMillis), wallClockMillis);
             draft = with(draft, more, version);
             changes.addAll(more);
             weight += Entries.weight(more);
@@ -120,6 +124,19 @@ public final class ActiveController {
     /** The image as far as it is committed. */
     public ClusterImage image() {
         return image;
+    }
+
+    /** Writes the time and the reason into each changed partition, unless the change is mere bookkeeping. */
+    private static List<Change> stamped(List<Change> changes, long wallClockMillis) {
+        List<Change> stamped = new ArrayList<>(changes);
+        stamped.replaceAll(change -> {
+            if (change instanceof Change.PartitionChanged it && it.reason() != ChangeReason.PROPOSAL_WITHDRAWN) {
+                Partition.LastChange last = new Partition.LastChange(wallClockMillis, it.reason());
+                return new Change.PartitionChanged(it.topicId(), it.partition().withLastChange(last), it.reason());
+            }
+            return change;
+        });
+        return stamped;
     }
 
     private static ClusterImage with(ClusterImage image, List<Change> changes, long version) {

@@ -5,6 +5,8 @@ import io.highwater.controller.brokers.Registrations;
 import io.highwater.controller.brokers.Sessions;
 import io.highwater.controller.elections.Failover;
 import io.highwater.controller.elections.IsrProposals;
+import io.highwater.controller.elections.RequestedElection;
+import io.highwater.controller.elections.Vacancies;
 import io.highwater.controller.topics.Topics;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.Change;
@@ -33,18 +35,20 @@ public final class ControllerRules {
     private final Registrations registrations;
     private final Fencing fencing;
     private final Topics topics;
+    private final Vacancies vacancies;
 
     public ControllerRules(RuleSettings settings, long inheritedVersion, long nowMillis) {
         sessions = new Sessions(settings.sessionTimeoutMillis(), settings.graceMillis(), nowMillis);
         registrations = new Registrations(sessions);
         fencing = new Fencing(sessions, inheritedVersion);
         topics = new Topics(settings.topics());
+        vacancies = new Vacancies(settings.comparisonWaitMillis());
     }
 
     /** Decides on a command, or throws a {@link Refusal}. */
     public Decision decide(ClusterImage image, Command<?> command, long entryVersion, long nowMillis) {
         advanceTo(nowMillis);
-        Outcome outcome = outcome(image, command, entryVersion);
+        Outcome outcome = outcome(image, command, entryVersion, nowMillis);
         long version = outcome.changes.isEmpty() ? image.version() : entryVersion;
         return new Decision(outcome.changes, outcome.replyAtVersion.apply(version));
     }
@@ -52,7 +56,8 @@ public final class ControllerRules {
     /** What the passing of time calls for. */
     public List<Change> tick(ClusterImage image, long entryVersion, long nowMillis) {
         advanceTo(nowMillis);
-        return fencing.expire(image, entryVersion);
+        List<Change> fenced = fencing.expire(image, entryVersion);
+        return fenced.isEmpty() ? vacancies.tick(image, nowMillis) : fenced;
     }
 
     /** Notes that nothing listens at a broker's address. The next tick fences it. */
@@ -73,7 +78,7 @@ public final class ControllerRules {
         sessions.advanceTo(nowMillis);
     }
 
-    private Outcome outcome(ClusterImage image, Command<?> command, long entryVersion) {
+    private Outcome outcome(ClusterImage image, Command<?> command, long entryVersion, long nowMillis) {
         if (command instanceof Heartbeat heartbeat) {
             return new Outcome(fencing.heartbeat(image, heartbeat), Reply.Done::new);
         }
@@ -90,6 +95,13 @@ public final class ControllerRules {
         if (command instanceof ReportDamage report) {
             Fencing.sender(image, report.brokerId(), report.brokerEpoch());
             return new Outcome(Failover.ofDamage(image, report.brokerId(), report.partitions()), Reply.Done::new);
+        }
+        if (command instanceof Command.OfferLogs offer) {
+            Broker sender = Fencing.sender(image, offer.brokerId(), offer.brokerEpoch());
+            return new Outcome(vacancies.offer(image, sender, offer.offers(), nowMillis), Reply.Done::new);
+        }
+        if (command instanceof Command.ElectLeader elect) {
+            return new Outcome(RequestedElection.decide(image, elect, vacancies), Reply.Done::new);
         }
         if (command instanceof AllocateProducerIds allocate) {
             Fencing.sender(image, allocate.brokerId(), allocate.brokerEpoch());

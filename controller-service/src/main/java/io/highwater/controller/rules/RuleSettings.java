@@ -7,5 +7,10 @@ import io.highwater.controller.topics.TopicPolicy;
  *
  * @param sessionTimeoutMillis the silence after which a broker is fenced
  * @param graceMillis how long a broker that this controller has not heard from has to find it
+ * @param comparisonWaitMillis how long a partition without a leader waits for the rest of its ELR
  */
-public record RuleSettings(TopicPolicy topics, long sessionTimeoutMillis, long graceMillis) {}
+public record RuleSettings(TopicPolicy topics, long sessionTimeoutMillis, long graceMillis, long comparisonWaitMillis) {
+    public RuleSettings withGrace(long millis) {
+        return new RuleSettings(topics, sessionTimeoutMillis, millis, comparisonWaitMillis);
+    }
+}

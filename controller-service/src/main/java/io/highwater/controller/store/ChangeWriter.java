@@ -5,6 +5,7 @@ import io.highwater.metadata.BrokerAddresses;
 import io.highwater.metadata.Change;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.Topic;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -71,8 +72,9 @@ final class ChangeWriter {
     }
 
     private void write(UUID topicId, Partition partition) {
+        Partition.LastChange last = partition.lastChange();
         sql.update(
-                "MERGE INTO partitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "MERGE INTO partitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 topicId,
                 partition.index(),
                 partition.replicas().toArray(),
@@ -81,6 +83,9 @@ final class ChangeWriter {
                 partition.leader(),
                 partition.leaderEpoch(),
                 partition.partitionEpoch(),
-                partition.minIsr());
+                partition.minIsr(),
+                partition.wantedLeader(),
+                last == null ? null : Instant.ofEpochMilli(last.timeMillis()),
+                last == null ? null : last.reason().name());
     }
 }

@@ -1,10 +1,13 @@
 package io.highwater.controller.store;
 
+import io.highwater.kit.controller.Event;
+import io.highwater.kit.controller.EventQuery;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.flywaydb.core.Flyway;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -60,6 +63,10 @@ final class Database implements AutoCloseable {
         events.record(set);
         changes.write(set.changes());
         sql.update("UPDATE cluster SET image_version = ?, applied_index = ?", set.version(), raftIndex);
+    }
+
+    List<Event> events(EventQuery query) {
+        return events.find(query);
     }
 
     void export(Path file) {

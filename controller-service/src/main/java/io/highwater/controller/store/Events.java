@@ -1,10 +1,16 @@
 package io.highwater.controller.store;
 
+import io.highwater.kit.controller.Event;
+import io.highwater.kit.controller.EventQuery;
+import io.highwater.metadata.Broker;
 import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.Partition;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -41,7 +47,7 @@ final class Events {
                         changed.reason().name(),
                         names.computeIfAbsent(changed.topicId(), this::topicName),
                         partition.index(),
-                        partition.leader(),
+                        partition.offline() ? null : partition.leader(),
                         partition.leaderEpoch(),
                         partition.isr().toArray());
             } else if (change instanceof Change.BrokerChanged changed) {
@@ -61,6 +67,33 @@ final class Events {
             }
         }
         sql.update("DELETE FROM events WHERE id <= ?", lastId - KEPT);
+    }
+
+    List<Event> find(EventQuery query) {
+        return sql.query(
+                "SELECT * FROM events WHERE id < ?1 AND (?2 IS NULL OR topic = ?2)"
+                        + " AND (?3 IS NULL OR partition_index = ?3) ORDER BY id DESC LIMIT ?4",
+                (row, number) -> event(row),
+                Objects.requireNonNullElse(query.before(), Long.MAX_VALUE),
+                query.topic(),
+                query.partition(),
+                query.limit());
+    }
+
+    private static Event event(ResultSet row) throws SQLException {
+        Integer[] isr = row.getObject("isr", Integer[].class);
+        String state = row.getString("broker_state");
+        return new Event(
+                row.getLong("id"),
+                row.getObject("happened_at", Instant.class).toEpochMilli(),
+                row.getString("reason"),
+                row.getObject("broker_id", Integer.class),
+                state == null ? null : Broker.State.valueOf(state),
+                row.getString("topic"),
+                row.getObject("partition_index", Integer.class),
+                row.getObject("leader", Integer.class),
+                row.getObject("leader_epoch", Integer.class),
+                isr == null ? null : List.of(isr));
     }
 
     private void recordTopic(Instant time, ChangeSet set, String reason, String name) {

@@ -10,6 +10,7 @@ import io.highwater.metadata.Partition;
 import io.highwater.metadata.Topic;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -79,6 +80,7 @@ final class ImageReader {
     }
 
     private static Partition partition(ResultSet row) throws SQLException {
+        Instant changedAt = row.getObject("changed_at", Instant.class);
         return new Partition(
                 row.getInt("partition_index"),
                 List.of(row.getObject("replicas", Integer[].class)),
@@ -87,7 +89,12 @@ final class ImageReader {
                 row.getInt("leader"),
                 row.getInt("leader_epoch"),
                 row.getInt("partition_epoch"),
-                row.getInt("min_isr"));
+                row.getInt("min_isr"),
+                row.getObject("wanted_leader", Integer.class),
+                changedAt == null
+                        ? null
+                        : new Partition.LastChange(
+                                changedAt.toEpochMilli(), ChangeReason.valueOf(row.getString("change_reason"))));
     }
 
     private static Endpoint endpoint(ResultSet row, String prefix) throws SQLException {

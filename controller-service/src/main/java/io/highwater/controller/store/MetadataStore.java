@@ -2,9 +2,12 @@ package io.highwater.controller.store;
 
 import io.highwater.controller.rules.Entries;
 import io.highwater.kit.DaemonThreads;
+import io.highwater.kit.controller.Event;
+import io.highwater.kit.controller.EventQuery;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -57,6 +60,11 @@ public final class MetadataStore implements AutoCloseable {
                     then.run();
                 },
                 thread);
+    }
+
+    /** Newest first, with everything applied so far. */
+    public CompletableFuture<List<Event>> events(EventQuery query) {
+        return CompletableFuture.supplyAsync(() -> open().events(query), thread);
     }
 
     private void write(int weight, Runnable work) {

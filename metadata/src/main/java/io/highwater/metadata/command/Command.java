@@ -51,6 +51,27 @@ public sealed interface Command<R extends Reply> {
      */
     record ReportDamage(int brokerId, long brokerEpoch, List<PartitionId> partitions) implements Command<Reply.Done> {}
 
+    /**
+     * Stands for election in partitions that have no leader. An offer counts only while the broker is active and in
+     * that ELR, under that leader epoch. The controller does not store offers, so they are repeated while that lasts.
+     */
+    record OfferLogs(int brokerId, long brokerEpoch, List<Offer> offers) implements Command<Reply.Done> {
+        /**
+         * @param lastEpoch the leader epoch of the log's last batch; -1 if it has none
+         * @param vouched this very process was in the ISR, so no restart can have cost it records since
+         */
+        public record Offer(PartitionId partition, int leaderEpoch, int lastEpoch, long endOffset, boolean vouched) {}
+    }
+
+    /**
+     * Asks for a leader. If the partition has one, this only records the wish, and the leader hands over.
+     *
+     * @param broker null for the first replica; in an unclean election, for the best one that is up
+     * @param unclean if the partition has no leader, elect one at once even though it may lack committed records
+     */
+    record ElectLeader(PartitionId partition, @Nullable Integer broker, boolean unclean)
+            implements Command<Reply.Done> {}
+
     record AllocateProducerIds(int brokerId, long brokerEpoch) implements Command<Reply.ProducerIds> {}
 
     /**

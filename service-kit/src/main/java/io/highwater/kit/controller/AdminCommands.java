@@ -18,6 +18,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Sends commands that a person waits for: it rides out an election, and refuses at once during a longer outage. */
@@ -46,6 +47,15 @@ public final class AdminCommands implements AutoCloseable {
 
     /** Fails with a {@link Refusal}: the controller's own, or NOT_CONTROLLER if none answered. */
     public <R extends Reply> CompletableFuture<R> send(Command<R> command, Duration timeout) {
+        return call(timeLeft -> client.send(command, timeLeft), timeout);
+    }
+
+    /** The history of changes, newest first. It fails as {@link #send} does. */
+    public CompletableFuture<EventPage> events(EventQuery query, Duration timeout) {
+        return call(timeLeft -> client.events(query, timeLeft), timeout);
+    }
+
+    private <R> CompletableFuture<R> call(Function<Duration, CompletableFuture<R>> attempt, Duration timeout) {
         long deadlineNanos = System.nanoTime() + timeout.toNanos();
         Supplier<Duration> timeLeft = () -> Duration.ofNanos(deadlineNanos - System.nanoTime());
         Retry retry = Retry.of(
@@ -57,7 +67,7 @@ public final class AdminCommands implements AutoCloseable {
                                 failure -> unanswered(failure) && timeLeft.get().compareTo(RETRY_PAUSE) > 0)
                         .build());
         Supplier<CompletionStage<R>> retried =
-                Retry.decorateCompletionStage(retry, timer, () -> client.send(command, timeLeft.get()));
+                Retry.decorateCompletionStage(retry, timer, () -> attempt.apply(timeLeft.get()));
 
         CompletableFuture<R> result = new CompletableFuture<>();
         breaker.executeCompletionStage(TimeLimiter.of(timeout).decorateCompletionStage(timer, retried))

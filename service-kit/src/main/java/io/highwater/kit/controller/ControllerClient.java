@@ -15,6 +15,9 @@ public interface ControllerClient extends AutoCloseable {
     /** The changes after a version, as soon as there are any or the wait has run out. */
     CompletableFuture<Updates> changes(long afterVersion, Duration wait);
 
+    /** The history of changes, newest first. */
+    CompletableFuture<EventPage> events(EventQuery query, Duration timeout);
+
     @Override
     void close();
 }

@@ -50,6 +50,12 @@ final class Http2ControllerClient implements ControllerClient {
         return search(peer -> http.get(peer, path, Updates.class), wait, wait.plus(TRANSFER_TIME));
     }
 
+    @Override
+    public CompletableFuture<EventPage> events(EventQuery query, Duration timeout) {
+        String path = "events?" + query.parameters();
+        return search(peer -> http.get(peer, path, EventPage.class), Duration.ZERO, timeout);
+    }
+
     private <T> CompletableFuture<T> search(
             Function<Endpoint, CompletableFuture<T>> call, Duration expectedWait, Duration timeout) {
         return new ControllerSearch<>(controllers, lastActive, timer, call).start(expectedWait, timeout);

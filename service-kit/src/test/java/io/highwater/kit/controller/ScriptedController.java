@@ -43,6 +43,11 @@ final class ScriptedController implements ControllerClient {
     }
 
     @Override
+    public CompletableFuture<EventPage> events(EventQuery query, Duration timeout) {
+        return CompletableFuture.completedFuture(new EventPage(List.of()));
+    }
+
+    @Override
     public void close() {
         held.completeExceptionally(new Refusal(ErrorCode.NOT_CONTROLLER, "closed"));
     }

@@ -1,0 +1,36 @@
+package io.highwater.kit.controller;
+
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Refusal;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which events are wanted. Null means any.
+ *
+ * @param before only events with a lower id
+ */
+public record EventQuery(
+        @Nullable String topic,
+        @Nullable Integer partition,
+        @Nullable Long before,
+        int limit) {
+    private static final int MAX_LIMIT = 10_000;
+
+    public EventQuery {
+        if (limit < 1 || limit > MAX_LIMIT) {
+            throw new Refusal(
+                    ErrorCode.INVALID_REQUEST, "limit must be from 1 to " + MAX_LIMIT + ", not " + limit + ".");
+        }
+    }
+
+    String parameters() {
+        return "limit=" + limit + parameter("topic", topic) + parameter("partition", partition)
+                + parameter("before", before);
+    }
+
+    private static String parameter(String name, @Nullable Object value) {
+        return value == null ? "" : "&" + name + "=" + URLEncoder.encode(value.toString(), StandardCharsets.UTF_8);
+    }
+}
