@@ -60,7 +60,7 @@ public final class LoopRouter implements Router {
     @Override
     public void toHome(int shard, Runnable task) {
         if (shard == home.index()) {
-            task.run();
+            runAlone(task);
         } else {
             routes.get(shard).back().add(task);
         }
@@ -81,7 +81,7 @@ public final class LoopRouter implements Router {
         home.execute(task);
     }
 
-    /** A fault in one client's work must not cost other clients theirs. */
+    /** A fault in one client's work must not cost other clients theirs, or reach the replicas that called back. */
     private static void runAlone(Runnable task) {
         try {
             task.run();
