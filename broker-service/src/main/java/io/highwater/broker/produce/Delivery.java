@@ -1,5 +1,6 @@
 package io.highwater.broker.produce;
 
+import io.highwater.broker.loop.FailStop;
 import io.highwater.broker.replication.Acks;
 import io.highwater.broker.replication.Append;
 import io.highwater.broker.replication.Replicas;
@@ -64,7 +65,8 @@ final class Delivery {
 
         void appendTo(Replicas owner) {
             replicas = owner;
-            owner.append(partition, this);
+            // A fault halfway through an append leaves a replica that cannot be trusted.
+            FailStop.run(() -> owner.append(partition, this));
         }
 
         @Override

@@ -106,9 +106,11 @@ public final class ProducePipeline {
                         write, check.partition(), BatchValidator.validate(write.bytes(), check.rules(), nowMillis));
             } catch (Refusal refusal) {
                 write.refuse(refusal);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | LinkageError e) {
+                // Such as a codec whose native library cannot load. The writes behind this one must still move.
                 LOG.error("Validating a batch for {} failed unexpectedly", check.partition(), e);
-                write.refuse(new Refusal(ErrorCode.CORRUPT_MESSAGE, "The batch could not be read."));
+                write.refuse(new Refusal(
+                        ErrorCode.CORRUPT_MESSAGE, "The batch could not be read. The broker's log says why."));
             }
         }
     }

@@ -38,11 +38,6 @@ public final class LoopRouter implements Router {
     }
 
     @Override
-    public int shards() {
-        return routes.size();
-    }
-
-    @Override
     public int shardOf(PartitionId partition) {
         return loops.ownerOf(partition).index();
     }

@@ -11,8 +11,6 @@ public interface Router {
     /** An image that every shard has acted on. */
     ClusterImage image();
 
-    int shards();
-
     int shardOf(PartitionId partition);
 
     /** Called at home. The work runs at once if the shard is home's own; work for one shard keeps its order. */

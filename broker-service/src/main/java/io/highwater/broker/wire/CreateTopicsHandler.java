@@ -43,6 +43,7 @@ final class CreateTopicsHandler implements Handler<CreateTopicsRequestData> {
             CreatableTopicResult result = new CreatableTopicResult().setName(name);
             response.topics().add(result);
             try {
+                KafkaTerms.requireFew(byName.size());
                 creations.add(forwarding
                         .send(command(mentions, request.validateOnly()))
                         .thenApply(created -> describe(created.topic(), result))

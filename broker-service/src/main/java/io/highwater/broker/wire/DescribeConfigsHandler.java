@@ -21,9 +21,6 @@ import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfi
 
 /** Shows the settings of topics, and of this broker. */
 final class DescribeConfigsHandler implements Handler<DescribeConfigsRequestData> {
-    /** Each resource is answered with some kilobytes, so the size of a request does not bound that of its reply. */
-    private static final int MAX_RESOURCES = 10_000;
-
     private final LocalBroker broker;
     private final KafkaSettings settings;
 
@@ -43,9 +40,7 @@ final class DescribeConfigsHandler implements Handler<DescribeConfigsRequestData
                     .setResourceType(resource.resourceType())
                     .setResourceName(resource.resourceName());
             try {
-                if (request.resources().size() > MAX_RESOURCES) {
-                    throw new Refusal(ErrorCode.INVALID_REQUEST, "Ask for at most " + MAX_RESOURCES + " at a time.");
-                }
+                KafkaTerms.requireFew(request.resources().size());
                 List<String> keys = resource.configurationKeys();
                 result.setConfigs(configs(resource, image).stream()
                         .filter(config -> keys == null || keys.isEmpty() || keys.contains(config.name()))

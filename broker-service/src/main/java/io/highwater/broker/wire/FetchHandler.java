@@ -34,6 +34,7 @@ final class FetchHandler implements Handler<FetchRequestData> {
     private static final short FIRST_WITH_TOPIC_IDS = 13;
     private static final short FIRST_WITH_HINTS = 16;
     private static final byte READ_COMMITTED = 1;
+    private static final int FEW_PARTITIONS = 16;
 
     private final long maxWaitMillis;
     private final KafkaMeters meters;
@@ -47,11 +48,13 @@ final class FetchHandler implements Handler<FetchRequestData> {
     public void handle(FetchRequestData request, Exchange exchange, Client client) {
         client.fetcher()
                 .fetch(
-                        order(request, exchange.version() >= FIRST_WITH_TOPIC_IDS),
+                        order(request, exchange),
                         new Answer(exchange, client.listener(), request.isolationLevel() == READ_COMMITTED));
     }
 
-    private FetchOrder order(FetchRequestData request, boolean byId) {
+    private FetchOrder order(FetchRequestData request, Exchange exchange) {
+        boolean byId = exchange.version() >= FIRST_WITH_TOPIC_IDS;
+
         Map<FetchKey, Position> positions = new LinkedHashMap<>();
         for (FetchTopic topic : request.topics()) {
             TopicRef ref = KafkaTerms.topic(byId, topic.topicId(), topic.topic());
@@ -70,6 +73,8 @@ final class FetchHandler implements Handler<FetchRequestData> {
             TopicRef ref = KafkaTerms.topic(byId, topic.topicId(), topic.topic());
             topic.partitions().forEach(partition -> forgotten.add(new FetchKey(ref, partition)));
         }
+        // A waiting fetch costs heap for each partition that it names.
+        boolean mayWait = positions.size() <= FEW_PARTITIONS || !exchange.memoryTight();
         return new FetchOrder(
                 request.sessionId(),
                 request.sessionEpoch(),
@@ -78,7 +83,7 @@ final class FetchHandler implements Handler<FetchRequestData> {
                 forgotten,
                 Math.min(request.minBytes(), Math.max(1, request.maxBytes())),
                 request.maxBytes(),
-                Math.min(request.maxWaitMs(), maxWaitMillis));
+                mayWait ? Math.min(request.maxWaitMs(), maxWaitMillis) : 0);
     }
 
     private final class Answer implements FetchListener {

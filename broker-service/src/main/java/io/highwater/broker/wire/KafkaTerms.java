@@ -22,7 +22,18 @@ final class KafkaTerms {
     /** A message can quote a client's text, and a protocol string holds at most 32,767 bytes. */
     private static final int MAX_MESSAGE_CHARS = 2000;
 
+    private static final int MAX_WITH_SETTINGS = 10_000;
+
     private KafkaTerms() {}
+
+    /** For requests in which each short name is answered with some kilobytes of settings. */
+    static void requireFew(int names) {
+        if (names > MAX_WITH_SETTINGS) {
+            throw new Refusal(
+                    ErrorCode.INVALID_REQUEST,
+                    "Name at most " + MAX_WITH_SETTINGS + " in one request, not " + names + ".");
+        }
+    }
 
     static Uuid id(UUID id) {
         return new Uuid(id.getMostSignificantBits(), id.getLeastSignificantBits());

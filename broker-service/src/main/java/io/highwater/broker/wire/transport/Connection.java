@@ -28,6 +28,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     private static final int MAX_IN_FLIGHT = 1024;
     private static final int READS_PER_TURN = 8;
+    private static final int HARMLESS_BYTES = 8 << 10;
 
     /** How long a client has to read its last replies. Closing outright could reset the connection and lose them. */
     static final long LINGER_MILLIS = 250;
@@ -49,7 +50,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private boolean advanceQueued;
     private boolean paused;
 
-    /** Set when the client's own earlier requests or replies hold it up, which no deadline should count. */
+    /** Set when the client's own earlier requests or replies hold it up. */
     private boolean heldBack;
 
     private boolean hangingUp;
@@ -195,7 +196,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private boolean overdrawn() {
-        return reader.heldBytes() + decodedBytes > limits.connectionBytes() || !requests.fits(0);
+        return reader.heldBytes() + decodedBytes > limits.connectionBytes() || memoryTight();
+    }
+
+    boolean memoryTight() {
+        return !requests.fits(0);
     }
 
     private boolean mayStart(Frame frame) {
@@ -285,7 +290,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
         if (stirred || !inFlight.isEmpty() || (!stalled && !writer.drained())) {
             idleSinceNanos = nowNanos;
         }
-        if (frameCompleted || heldBack || !reader.midFrame()) {
+        boolean pending = next != null || reader.midFrame();
+        // Being held up by its own earlier requests excuses a client, unless it sits on memory that others need.
+        boolean excused = heldBack && (reader.heldBytes() < HARMLESS_BYTES || !memoryTight());
+        if (frameCompleted || excused || !pending) {
             frameSinceNanos = nowNanos;
         }
         stirred = false;
@@ -293,7 +301,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         if (stalled && replies.tight()) {
             abort("it is not reading its replies, and others need the memory (highwater.kafka.reply-memory)");
         } else if (nowNanos - frameSinceNanos > limits.requestDeadline().toNanos()) {
-            abort("its request did not arrive within "
+            abort("its request could not be read and started within "
                     + limits.requestDeadline().toMillis() + " ms (highwater.kafka.request-deadline)");
         } else if (nowNanos - idleSinceNanos > limits.idleTimeout().toNanos()) {
             LOG.debug("Closing the idle connection from {} (highwater.kafka.idle-timeout)", peer);

@@ -84,6 +84,11 @@ public final class Exchange {
         return connection.loop();
     }
 
+    /** Whether the memory for requests is spent, so that this one should not stay longer than it must. */
+    public boolean memoryTight() {
+        return connection.memoryTight();
+    }
+
     public void timeWith(Timer timer) {
         latency = timer;
     }

@@ -35,6 +35,12 @@ final class RequestDecoder extends ByteBufferAccessor {
     }
 
     @Override
+    public long readLong() {
+        count(FIELD_HEAP_BYTES);
+        return super.readLong();
+    }
+
+    @Override
     public int readUnsignedVarint() {
         count(FIELD_HEAP_BYTES);
         return super.readUnsignedVarint();

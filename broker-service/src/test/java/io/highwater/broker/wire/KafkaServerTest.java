@@ -1,0 +1,38 @@
+package io.highwater.broker.wire;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.highwater.broker.loop.Loops;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
+
+class KafkaServerTest {
+    private static KafkaSettings settings(Map<String, String> given) {
+        return new Binder(new MapConfigurationPropertySource(given))
+                .bindOrCreate("highwater.kafka", KafkaSettings.class);
+    }
+
+    @Test
+    void aSettingOutOfRangeIsRefusedByName() {
+        assertThatThrownBy(() -> settings(Map.of("highwater.kafka.max-request-size", "4GB")))
+                .rootCause()
+                .hasMessageStartingWith("highwater.kafka.max-request-size must be");
+    }
+
+    @Test
+    void aPortInUseIsNamed() throws IOException {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Loops loops = new Loops(1);
+                KafkaServer server = new KafkaServer(loops, null, settings(Map.of()), new SimpleMeterRegistry())) {
+            assertThatThrownBy(() -> server.listen("client", (InetSocketAddress) taken.getLocalSocketAddress()))
+                    .hasMessageContainingAll("port " + taken.getLocalPort(), "highwater.listeners.client.port");
+        }
+    }
+}

@@ -1,0 +1,308 @@
+package io.highwater.broker.wire.transport;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.highwater.broker.loop.Loop;
+import io.highwater.broker.loop.Loops;
+import io.highwater.storage.Batches;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.common.message.ApiMessageType;
+import org.apache.kafka.common.message.FetchRequestData;
+import org.apache.kafka.common.message.FetchResponseData;
+import org.apache.kafka.common.message.FetchResponseData.FetchableTopicResponse;
+import org.apache.kafka.common.message.FetchResponseData.PartitionData;
+import org.apache.kafka.common.message.MetadataRequestData;
+import org.apache.kafka.common.message.MetadataRequestData.MetadataRequestTopic;
+import org.apache.kafka.common.message.ProduceRequestData;
+import org.apache.kafka.common.message.ProduceRequestData.PartitionProduceData;
+import org.apache.kafka.common.message.ProduceRequestData.TopicProduceData;
+import org.apache.kafka.common.message.ProduceResponseData;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.MessageUtil;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Real sockets, with the test in the place of the handlers. */
+class TransportTest {
+    private static final int MIB = 1 << 20;
+    private static final Duration LONG = Duration.ofMinutes(10);
+    private static final Duration SHORT = Duration.ofMillis(50);
+
+    private final Loops loops = new Loops(1);
+    private final Loop loop = loops.all().get(0);
+    private final MeterRegistry meters = new SimpleMeterRegistry();
+    private final BlockingQueue<Exchange> started = new LinkedBlockingQueue<>();
+    private final List<Socket> sockets = new ArrayList<>();
+    private final AtomicInteger unreleased = new AtomicInteger();
+    private Transport transport;
+    private InetSocketAddress address;
+
+    private void listen(int maxConnections, Duration idle, Duration deadline) throws IOException {
+        transport = new Transport(
+                loops, new ConnectionLimits(8 * MIB, MIB, 32 * MIB, 16 * MIB, maxConnections, idle, deadline), meters);
+        address = transport.listen(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), (home, room) -> new Dispatcher() {
+                    @Override
+                    public void dispatch(Exchange exchange) {
+                        exchange.decode();
+                        started.add(exchange);
+                    }
+
+                    @Override
+                    public void closed() {}
+                });
+    }
+
+    @AfterEach
+    void everythingIsGivenBack() throws IOException {
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+        transport.close();
+        await().untilAsserted(() -> {
+            assertThat(meters.find("highwater.kafka.memory").gauges())
+                    .map(Gauge::value)
+                    .containsOnly(0.0);
+            assertThat(unreleased).hasValue(0);
+        });
+        loops.close();
+    }
+
+    private Socket connect() throws IOException {
+        Socket socket = new Socket();
+        sockets.add(socket);
+        socket.setReceiveBufferSize(16 << 10);
+        socket.setSoTimeout(30_000);
+        socket.connect(address);
+        return socket;
+    }
+
+    /** Requests in a version with the plain header, numbered from 0. */
+    private static byte[] frames(ApiMessage... requests) {
+        ByteBuf out = Unpooled.buffer();
+        for (int id = 0; id < requests.length; id++) {
+            ByteBuffer body =
+                    MessageUtil.toByteBufferAccessor(requests[id], (short) 4).buffer();
+            out.writeInt(10 + body.remaining())
+                    .writeShort(requests[id].apiKey())
+                    .writeShort(4)
+                    .writeInt(id)
+                    .writeShort(-1)
+                    .writeBytes(body);
+        }
+        return Arrays.copyOf(out.array(), out.writerIndex());
+    }
+
+    private Socket send(ApiMessage... requests) throws IOException {
+        Socket socket = connect();
+        socket.getOutputStream().write(frames(requests));
+        return socket;
+    }
+
+    private static ApiMessage produce() {
+        return new ProduceRequestData();
+    }
+
+    private Exchange nextStarted() throws InterruptedException {
+        return Objects.requireNonNull(started.poll(30, TimeUnit.SECONDS));
+    }
+
+    /** Returns once the reply has had its turn, and with it whatever it lets start. */
+    private void answer(Exchange exchange) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        loop.execute(() -> {
+            exchange.reply(ApiMessageType.fromApiKey(exchange.apiKey()).newResponse());
+            loop.atTurnEnd(() -> done.complete(true));
+        });
+        done.join();
+    }
+
+    private void answerWithRecords(Exchange exchange, int sizeBytes) {
+        unreleased.incrementAndGet();
+        StoredRecords records = new StoredRecords(new Zeros(sizeBytes, 1, unreleased));
+        FetchResponseData reply = new FetchResponseData()
+                .setResponses(List.of(
+                        new FetchableTopicResponse().setPartitions(List.of(new PartitionData().setRecords(records)))));
+        loop.execute(() -> exchange.reply(reply, exchange.version(), List.of(records)));
+    }
+
+    private static int nextReplyId(Socket socket) throws IOException {
+        DataInputStream in = new DataInputStream(socket.getInputStream());
+        byte[] reply = new byte[in.readInt()];
+        in.readFully(reply);
+        return ByteBuffer.wrap(reply).getInt();
+    }
+
+    private static boolean closed(Socket socket) throws IOException {
+        try {
+            return socket.getInputStream().read() < 0;
+        } catch (SocketException reset) {
+            return true;
+        }
+    }
+
+    @Test
+    void onlyProduceRequestsOverlapAndRepliesKeepTheirOrder() throws Exception {
+        listen(10, LONG, LONG);
+        Socket client = send(produce(), produce(), new MetadataRequestData(), produce());
+        Exchange first = nextStarted();
+
+        answer(nextStarted());
+        assertThat(started).isEmpty();
+        assertThat(client.getInputStream().available()).isZero();
+        answer(first);
+        Exchange metadata = nextStarted();
+        assertThat(metadata.apiKey()).isEqualTo(ApiKeys.METADATA.id);
+        assertThat(started).isEmpty();
+        answer(metadata);
+        answer(nextStarted());
+
+        for (int id = 0; id < 4; id++) {
+            assertThat(nextReplyId(client)).isEqualTo(id);
+        }
+    }
+
+    @Test
+    void requestsBeforeGarbageAreStillAnswered() throws Exception {
+        listen(10, LONG, LONG);
+        Socket client = send(produce());
+        client.getOutputStream().write("GET / HTTP/1.1\r\n\r\n".getBytes(StandardCharsets.US_ASCII));
+
+        answer(nextStarted());
+
+        assertThat(nextReplyId(client)).isZero();
+        assertThat(closed(client)).isTrue();
+    }
+
+    @Test
+    void aSmallRequestThatWouldDecodeIntoMuchHeapIsRefused() throws Exception {
+        listen(10, LONG, LONG);
+
+        Socket client =
+                send(new MetadataRequestData().setTopics(Collections.nCopies(900_000, new MetadataRequestTopic())));
+
+        assertThat(closed(client)).isTrue();
+        assertThat(started).isEmpty();
+    }
+
+    @Test
+    void aConnectionPastTheLimitIsClosedUntilAnotherLeaves() throws Exception {
+        listen(1, LONG, LONG);
+        Socket first = send(produce());
+        answer(nextStarted());
+        assertThat(closed(connect())).isTrue();
+
+        first.close();
+        await().until(() -> meters.get("highwater.kafka.connections").gauge().value() == 0);
+        Socket third = send(produce());
+        answer(nextStarted());
+        assertThat(nextReplyId(third)).isZero();
+    }
+
+    @Test
+    void aSilentConnectionIsClosedButOneThatAwaitsAReplyIsNot() throws Exception {
+        listen(10, SHORT, LONG);
+        Socket waiting = send(new FetchRequestData());
+        Exchange fetch = nextStarted();
+
+        assertThat(closed(connect())).isTrue();
+
+        answer(fetch);
+        assertThat(nextReplyId(waiting)).isZero();
+    }
+
+    @Test
+    void aRequestThatStopsHalfwayIsCutOffAtItsDeadline() throws Exception {
+        listen(10, LONG, SHORT);
+        Socket client = connect();
+
+        client.getOutputStream().write(frames(produce()), 0, 9);
+
+        assertThat(closed(client)).isTrue();
+    }
+
+    @Test
+    void aRequestParkedBehindALongPollMayNotKeepMemoryFromOthersPastTheDeadline() throws Exception {
+        listen(10, LONG, SHORT);
+        ProduceRequestData large = new ProduceRequestData();
+        large.topicData()
+                .add(new TopicProduceData()
+                        .setPartitionData(List.of(new PartitionProduceData()
+                                .setRecords(MemoryRecords.readableRecords(ByteBuffer.allocate(MIB + 1))))));
+
+        Socket hog = send(new FetchRequestData(), large);
+
+        assertThat(closed(hog)).isTrue();
+        answer(nextStarted());
+    }
+
+    @Test
+    void aClientThatDoesNotReadIsDroppedOnlyOnceOthersNeedTheMemory() throws Exception {
+        listen(10, LONG, SHORT);
+        Socket tolerated = send(new FetchRequestData());
+        answerWithRecords(nextStarted(), 15 * MIB);
+        // Missing a deadline takes two inspections, and so does being found stalled.
+        Socket late = connect();
+        late.getOutputStream().write(0);
+        assertThat(closed(late)).isTrue();
+        assertThat(nextReplyId(tolerated)).isZero();
+
+        send(new FetchRequestData());
+        answerWithRecords(nextStarted(), 30 * MIB);
+
+        await().untilAsserted(() -> assertThat(unreleased).hasValue(0));
+    }
+
+    @Test
+    void closingSendsTheRepliesThatAreReady() throws Exception {
+        listen(10, LONG, LONG);
+        Socket client = send(produce(), produce());
+        Exchange ready = nextStarted();
+        Exchange late = nextStarted();
+
+        loop.execute(() -> ready.reply(new ProduceResponseData()));
+        transport.close();
+
+        assertThat(nextReplyId(client)).isZero();
+        assertThat(closed(client)).isTrue();
+        answer(late);
+    }
+
+    private record Zeros(int sizeBytes, long endOffset, AtomicInteger unreleased) implements Batches {
+        @Override
+        public List<ByteBuffer> buffers() {
+            return List.of(ByteBuffer.allocateDirect(sizeBytes));
+        }
+
+        @Override
+        public void release() {
+            unreleased.decrementAndGet();
+        }
+    }
+}
