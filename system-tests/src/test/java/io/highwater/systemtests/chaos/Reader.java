@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
@@ -40,7 +41,8 @@ final class Reader {
         List<TopicPartition> partitions = IntStream.range(0, Shape.PARTITIONS)
                 .mapToObj(index -> new TopicPartition(Shape.TOPIC, index))
                 .toList();
-        try (KafkaConsumer<byte[], byte[]> consumer = clients.consumer(settings)) {
+        KafkaConsumer<byte[], byte[]> consumer = clients.consumer(settings);
+        try {
             consumer.assign(partitions);
             partitions.forEach(partition -> consumer.seek(partition, 0));
             while (!stopping) {
@@ -48,6 +50,10 @@ final class Reader {
             }
         } catch (KafkaException e) {
             throw new ChaosFailure(name + " was stopped by " + e);
+        } finally {
+            // A run that breaks off interrupts this thread, and may have left a broker frozen.
+            Thread.interrupted();
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
         }
     }
 
