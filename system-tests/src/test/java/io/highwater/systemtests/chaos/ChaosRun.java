@@ -58,7 +58,11 @@ final class ChaosRun {
         await("The first writes were not acknowledged", HEAL_LIMIT, workload.newWritesAcknowledged());
 
         long start = System.nanoTime();
-        for (int round = 1; since(start).compareTo(duration) < 0; round++) {
+        // A consumer that was stopped ends the faults but not the run: the checks will say what was lost.
+        for (int round = 1;
+                since(start).compareTo(duration) < 0
+                        && workload.readerFailures().isEmpty();
+                round++) {
             play(round, schedule.next());
         }
         long offered = since(start).toSeconds() * recordsPerSecond / Shape.PARTITIONS;
@@ -73,9 +77,14 @@ final class ChaosRun {
 
         List<List<Entry>> logs = workload.readLogs();
         try {
-            await("The live consumers did not reach the end", HEAL_LIMIT, () -> workload.readersReached(logs));
+            await(
+                    "The live consumers did not reach the end",
+                    HEAL_LIMIT,
+                    () -> workload.readersReached(logs)
+                            || !workload.readerFailures().isEmpty());
         } finally {
             workload.stopReading();
+            workload.readerFailures().forEach(report::fail);
             for (int partition = 0; partition < Shape.PARTITIONS; partition++) {
                 report.check(workload.history(partition, logs.get(partition)));
             }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -27,6 +28,7 @@ final class Reader {
             Stream.<List<Entry>>generate(ArrayList::new).limit(Shape.PARTITIONS).toList();
 
     private volatile boolean stopping;
+    private volatile Optional<String> failure = Optional.empty();
 
     Reader(String name, Payloads payloads, KafkaClients clients, Map<String, ?> settings) {
         this.name = name;
@@ -49,7 +51,7 @@ final class Reader {
                 note(consumer.poll(Duration.ofMillis(200)));
             }
         } catch (KafkaException e) {
-            throw new ChaosFailure(name + " was stopped by " + e);
+            failure = Optional.of(name + " was stopped by " + e);
         } finally {
             // A run that breaks off interrupts this thread, and may have left a broker frozen.
             Thread.interrupted();
@@ -59,6 +61,10 @@ final class Reader {
 
     void stop() {
         stopping = true;
+    }
+
+    Optional<String> failure() {
+        return failure;
     }
 
     String name() {

@@ -75,6 +75,10 @@ final class Workload {
                         partition -> leastRead(partition) >= logs.get(partition).size());
     }
 
+    List<String> readerFailures() {
+        return readers.stream().flatMap(reader -> reader.failure().stream()).toList();
+    }
+
     void stopReading() {
         readers.forEach(Reader::stop);
     }
