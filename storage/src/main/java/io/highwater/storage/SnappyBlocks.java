@@ -1,5 +1,7 @@
 package io.highwater.storage;
 
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Refusal;
 import java.nio.ByteBuffer;
 
 /** The snappy library allocates whatever a block declares, so the declarations are checked before it sees them. */
@@ -9,6 +11,9 @@ final class SnappyBlocks {
 
     /** The densest element of the format turns 3 bytes into 64. */
     private static final int MAX_RATIO = 22;
+
+    /** A block is unpacked whole, on the heap. None in a batch of the default 1 MiB can reach this. */
+    private static final int MAX_BLOCK_BYTES = 24 << 20;
 
     private SnappyBlocks() {}
 
@@ -45,9 +50,19 @@ final class SnappyBlocks {
             byte next = packed.get(at + i);
             declared |= (next & 0x7FL) << (7 * i);
             if (next >= 0 && declared <= (long) length * MAX_RATIO) {
+                checkSize(Math.max(declared, length));
                 return declared;
             }
         }
         throw RecordCursor.malformed("a snappy block declares an impossible length");
+    }
+
+    private static void checkSize(long blockBytes) {
+        if (blockBytes > MAX_BLOCK_BYTES) {
+            throw new Refusal(
+                    ErrorCode.MESSAGE_TOO_LARGE,
+                    "The record batch has a snappy block of " + blockBytes + " bytes, but the limit is "
+                            + MAX_BLOCK_BYTES + ". Send smaller batches, or compress with lz4, zstd or gzip.");
+        }
     }
 }

@@ -223,4 +223,13 @@ class BatchValidatorTest {
         assertThat(BatchValidator.isExpensive(batch("none", new SimpleRecord(new byte[3 << 20]))))
                 .isTrue();
     }
+
+    @Test
+    void aSnappyBlockThatWouldFillTheHeapIsRefusedBeforeItIsUnpacked() {
+        byte[] declares200Mebibytes = Arrays.copyOf(new byte[] {-128, -128, -128, 100}, 10 << 20);
+        byte[] takes30Mebibytes = Arrays.copyOf(new byte[] {1}, 30 << 20);
+
+        assertRefused(withBody(plain(), 2, declares200Mebibytes), ANYTHING, MESSAGE_TOO_LARGE, "snappy block");
+        assertRefused(withBody(plain(), 2, takes30Mebibytes), ANYTHING, MESSAGE_TOO_LARGE, "snappy block");
+    }
 }
