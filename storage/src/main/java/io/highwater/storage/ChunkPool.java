@@ -16,9 +16,15 @@ final class ChunkPool {
     /** Sizes are powers of two up to this, and multiples of it beyond. */
     static final int STANDARD_BYTES = 2 << 20;
 
+    /** Readers hold all the memory that large batches may have. */
+    static final class Exhausted extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
     private final long budgetBytes;
     private final Map<Integer, Deque<ByteBuffer>> idleBySize = new HashMap<>();
     private final AtomicLong usedBytes = new AtomicLong();
+    private final AtomicLong largeReadBytes = new AtomicLong();
     private final Consumer<ByteBuffer> giveBack = this::giveBack;
     private long idleBytes;
 
@@ -35,6 +41,30 @@ final class ChunkPool {
         ByteBuffer bytes = idle != null ? idle : Blocks.allocate(size);
         usedBytes.addAndGet(size);
         return new Chunk(bytes, giveBack);
+    }
+
+    /**
+     * As {@link #take}, for a reader to keep. A first batch is read whatever the reader's limit, so only this keeps many
+     * readers of large ones from using up the memory that appends need.
+     *
+     * @throws Exhausted until one of them lets go
+     */
+    Chunk takeForReader(int minBytes) {
+        if (minBytes <= STANDARD_BYTES) {
+            return take(minBytes);
+        }
+        try {
+            if (largeReadBytes.getAndAdd(minBytes) >= 2 * budgetBytes) {
+                throw new Exhausted();
+            }
+            return new Chunk(take(minBytes).bytes(), bytes -> {
+                largeReadBytes.addAndGet(-minBytes);
+                giveBack(bytes);
+            });
+        } catch (Exhausted | OutOfMemoryError e) {
+            largeReadBytes.addAndGet(-minBytes);
+            throw e;
+        }
     }
 
     long usedBytes() {

@@ -140,6 +140,12 @@ final class LogQuery {
             outcome.refused(overtaken());
             return;
         }
+        if (cause instanceof ChunkPool.Exhausted) {
+            outcome.refused(log.refusal(
+                    ErrorCode.KAFKA_STORAGE_ERROR,
+                    "has a large batch here, and other readers hold the memory for those; try again"));
+            return;
+        }
         if (!log.damaged()) {
             LOG.error("Cannot read the log of {}", log.partition(), cause);
         }

@@ -76,7 +76,8 @@ public interface PartitionLog {
      * Reads whole batches, from the one that holds {@code fromOffset} to the last that ends at or before {@code
      * endOffset}, within {@code maxBytes}. It may stop short of either, but only returns nothing if the first batch does
      * not fit. From memory it answers before it returns; from disk, later. A read that a truncation or deletion overtakes
-     * is refused with NOT_LEADER_OR_FOLLOWER, and one of damaged bytes with KAFKA_STORAGE_ERROR.
+     * is refused with NOT_LEADER_OR_FOLLOWER, and one of damaged bytes with KAFKA_STORAGE_ERROR. So is, for the
+     * moment, one of a batch of megabytes while other readers hold all the memory for those.
      *
      * @param atLeastOne whether to return the first batch even if it exceeds {@code maxBytes}
      */

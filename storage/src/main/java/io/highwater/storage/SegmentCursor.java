@@ -8,11 +8,12 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Walks the batches of one segment file through a window, and lets no batch pass unchecked. */
 final class SegmentCursor implements Closeable {
-    private final ChunkPool pool;
+    private final IntFunction<Chunk> memory;
     private final Path path;
     private final DiskFile file;
     private final long limitBytes;
@@ -32,14 +33,14 @@ final class SegmentCursor implements Closeable {
      */
     SegmentCursor(
             Disk disk,
-            ChunkPool pool,
+            IntFunction<Chunk> memory,
             LogFiles files,
             Segment from,
             long limitBytes,
             @Nullable EpochHistory epochs,
             int windowBytes)
             throws IOException {
-        this.pool = pool;
+        this.memory = memory;
         this.limitBytes = limitBytes;
         this.epochs = epochs;
         this.windowBytes = windowBytes;
@@ -50,7 +51,7 @@ final class SegmentCursor implements Closeable {
         } catch (NoSuchFileException e) {
             throw new DamagedBytes(path, Segment.empty(from.baseOffset()), "the file is missing");
         }
-        window = pool.take(0);
+        window = memory.apply(0);
     }
 
     /** Moves to the next batch, or returns false at the limit. */
@@ -58,12 +59,7 @@ final class SegmentCursor implements Closeable {
         if (passed.sizeBytes() >= limitBytes) {
             return false;
         }
-        load(BatchFormat.HEADER_BYTES);
-        int size = BatchFormat.sizeBytes(loaded, nextAt());
-        if (size < BatchFormat.HEADER_BYTES || size > BatchFormat.MAX_BYTES) {
-            throw damaged("a batch's length is impossible");
-        }
-        load(size);
+        load(nextSizeBytes());
         at = nextAt();
         if (!BatchFormat.isIntact(loaded, at)) {
             throw damaged("a batch's CRC does not match");
@@ -77,6 +73,20 @@ final class SegmentCursor implements Closeable {
         }
         passed = passed.withBatch(loaded, at);
         return true;
+    }
+
+    /** Whether a next batch has more than that many bytes. Only its header is loaded. */
+    boolean nextExceeds(int maxBytes) throws DamagedBytes {
+        return passed.sizeBytes() < limitBytes && nextSizeBytes() > maxBytes;
+    }
+
+    private int nextSizeBytes() throws DamagedBytes {
+        load(BatchFormat.HEADER_BYTES);
+        int size = BatchFormat.sizeBytes(loaded, nextAt());
+        if (size < BatchFormat.HEADER_BYTES || size > BatchFormat.MAX_BYTES) {
+            throw damaged("a batch's length is impossible");
+        }
+        return size;
     }
 
     /** Whether the next batch is in the window already, right after this one, and has at most that many bytes. */
@@ -116,7 +126,7 @@ final class SegmentCursor implements Closeable {
             int length = (int) Blocks.ceiling(end - windowStart);
             if (window.bytes().capacity() < length) {
                 Chunk outgrown = window;
-                window = pool.take(length);
+                window = memory.apply(length);
                 outgrown.release();
             }
             loaded = window.bytes().slice(0, length);

@@ -24,7 +24,7 @@ final class SegmentReader {
     /** For going through many batches. */
     SegmentCursor scan(LogFiles files, Segment from, long limitBytes, @Nullable EpochHistory epochs)
             throws IOException {
-        return new SegmentCursor(disk, pool, files, from, limitBytes, epochs, SCAN_WINDOW_BYTES);
+        return new SegmentCursor(disk, pool::take, files, from, limitBytes, epochs, SCAN_WINDOW_BYTES);
     }
 
     /** As {@link PartitionLog#read}, for an offset that is in the files. One read of the disk is the rule. */
@@ -34,10 +34,11 @@ final class SegmentReader {
         Segment start = seek(log, extent, segment, prefix -> prefix.endOffset() <= fromOffset);
         int most = pool.isStrained() ? SegmentIndex.INTERVAL_BYTES : ChunkPool.STANDARD_BYTES - LEAD_BYTES;
         int windowBytes = LEAD_BYTES + Math.max(0, Math.min(maxBytes, most));
-        try (SegmentCursor cursor =
-                new SegmentCursor(disk, pool, log.files, start, segment.sizeBytes(), extent.epochs(), windowBytes)) {
+        try (SegmentCursor cursor = new SegmentCursor(
+                disk, pool::takeForReader, log.files, start, segment.sizeBytes(), extent.epochs(), windowBytes)) {
             while (cursor.passed().endOffset() <= fromOffset) {
-                if (!cursor.next()) {
+                boolean wanted = cursor.passed().endOffset() == fromOffset;
+                if ((wanted && !atLeastOne && cursor.nextExceeds(maxBytes)) || !cursor.next()) {
                     return SharedBatches.none(fromOffset);
                 }
             }
