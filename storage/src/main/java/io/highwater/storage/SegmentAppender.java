@@ -109,15 +109,22 @@ final class SegmentAppender implements Closeable {
         return next;
     }
 
-    /** Takes the padding off the active segment, and makes it durable. */
-    void sync(StoredLog log) throws IOException {
+    /** Takes the padding off the active segment. */
+    void trim(StoredLog log) throws IOException {
         if (log.segmentUnsynced) {
             DiskFile file = openActive(log).file;
             // What follows the end of a damaged log may be worth setting aside.
-            if (!log.state.damaged()) {
+            if (!log.state.damaged() && file.sizeBytes() > log.state.active.sizeBytes()) {
                 file.truncate(log.state.active.sizeBytes());
             }
-            file.sync();
+        }
+    }
+
+    /** Makes the active segment durable, without padding. */
+    void sync(StoredLog log) throws IOException {
+        if (log.segmentUnsynced) {
+            trim(log);
+            openActive(log).file.sync();
             log.segmentUnsynced = false;
         }
     }

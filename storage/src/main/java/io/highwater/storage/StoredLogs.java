@@ -120,8 +120,10 @@ final class StoredLogs implements Closeable {
 
     /** Makes these logs independent of the journal: files first, then directories, and only then the catalog. */
     void checkpoint(Collection<StoredLog> logs) throws IOException {
+        // Every length is settled before the first sync, so that one commit of the file system covers them all.
         for (StoredLog log : logs) {
             appender.writeUnwritten(log);
+            appender.trim(log);
         }
         // Every checkpoint takes all deletions, and first, so none can come after the entry of a successor.
         List<CatalogEntry> entries =

@@ -205,4 +205,24 @@ class AppendTest {
 
         assertThat(found).isEqualTo(Map.of(A, List.of("a1", "a2"), B, List.of("b1")));
     }
+
+    @Test
+    void aStopWithManyDirtyLogsSharesTheFileSystemsCommitsAmongThem() throws IOException {
+        SimulatedStore busy = new SimulatedStore(1);
+        busy.settings = busy.settings.withSizes(4 << 20, 4 << 20);
+        busy.start();
+        for (int index = 0; index < 640; index++) {
+            busy.log(new PartitionId(A.topicId(), index)).appendAsLeader(TestBatches.of("a"), 0);
+        }
+        busy.settle();
+        long before = busy.disk.lengthCommits();
+
+        busy.store.close();
+
+        assertThat(busy.disk.lengthCommits() - before).isLessThan(64);
+        busy.restartAfterPowerCut();
+        assertThat(busy.partitions())
+                .hasSize(640)
+                .allMatch(id -> busy.values(id).equals(List.of("a")));
+    }
 }

@@ -26,6 +26,8 @@ public final class SimulatedDisk implements Disk {
     private long failFrom = Long.MAX_VALUE;
     private long bytesRead;
     private int openFiles;
+    private boolean lengthChanged;
+    private long lengthCommits;
 
     /** Counts the processes that have used this disk; the files of an earlier one are dead. */
     private int process;
@@ -46,6 +48,11 @@ public final class SimulatedDisk implements Disk {
 
     public synchronized long bytesRead() {
         return bytesRead;
+    }
+
+    /** How many syncs were the first after some file's length changed. A journalling file system commits for each. */
+    public synchronized long lengthCommits() {
+        return lengthCommits;
     }
 
     public synchronized int openFiles() {
@@ -219,6 +226,7 @@ public final class SimulatedDisk implements Disk {
         public void write(ByteBuffer from, long position) throws IOException {
             synchronized (SimulatedDisk.this) {
                 check(from, position);
+                lengthChanged |= position + from.remaining() > file.sizeBytes();
                 // The first write that fails was under way, and may reach the drive in part.
                 if (operations <= failFrom) {
                     file.write(from, position, access == Access.WRITE_BLOCKS_SYNCED && operations < failFrom);
@@ -239,6 +247,7 @@ public final class SimulatedDisk implements Disk {
             synchronized (SimulatedDisk.this) {
                 checkOpen();
                 operate();
+                lengthChanged |= sizeBytes < file.sizeBytes();
                 file.truncate(sizeBytes);
             }
         }
@@ -248,6 +257,8 @@ public final class SimulatedDisk implements Disk {
             synchronized (SimulatedDisk.this) {
                 checkOpen();
                 operate();
+                lengthCommits += lengthChanged ? 1 : 0;
+                lengthChanged = false;
                 file.sync();
             }
         }
