@@ -117,6 +117,10 @@ final class SegmentWriter {
         urgent.removeIf(log -> log.deleted);
         for (Change.Cut cut : cuts) {
             StoredLog log = cut.log();
+            // A failover mostly cuts what only the journal has. The checkpoint supersedes that, and no file is reread.
+            if (!cut.repair() && !log.state.damaged() && log.dropUnwrittenAfter(cut.offset())) {
+                urgent.add(log);
+            }
             logs.appender.writeUnwritten(log);
             long offset = cut.repair() ? log.state.damagedFrom : cut.offset();
             if (offset < log.state.endOffset() || (cut.repair() && log.state.damaged())) {

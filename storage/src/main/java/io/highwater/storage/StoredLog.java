@@ -44,6 +44,17 @@ final class StoredLog {
                 : unwritten.get(unwritten.size() - 1).endOffset();
     }
 
+    /** Forgets the unwritten batches that end after the offset, and returns whether there were any. */
+    boolean dropUnwrittenAfter(long offset) {
+        List<Change.Append> dropped = unwritten.subList(
+                Sorted.countLeading(unwritten, batch -> batch.endOffset() <= offset), unwritten.size());
+        boolean any = !dropped.isEmpty();
+        dropped.forEach(batch -> unwrittenBytes -= batch.sizeBytes());
+        dropped.clear();
+        state.highWatermark = Math.min(state.highWatermark, journalledEndOffset());
+        return any;
+    }
+
     Extent extent() {
         return extent;
     }

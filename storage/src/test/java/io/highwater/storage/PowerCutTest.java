@@ -33,7 +33,10 @@ class PowerCutTest {
                     () -> append(3),
                     broker::idle,
                     () -> append(3),
-                    () -> log.truncate(4),
+                    // The first cut takes only what is in the journal; the second reaches into the segment file.
+                    () -> log.truncate(log.endOffset() - 1),
+                    () -> append(1),
+                    () -> log.truncate(2),
                     () -> append(3),
                     log::delete,
                     () -> append(3),

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.highwater.storage.simulation.TestBatches;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -102,5 +104,25 @@ class TruncationTest {
                         .appendAsLeader(TestBatches.idempotent(9, 0, 0, "first"), 0)
                         .baseOffset())
                 .isZero();
+    }
+
+    @Test
+    void cuttingWhatIsOnlyInTheJournalRereadsNothingAndLastsThroughAPowerCut() throws IOException {
+        List<String> kept = new ArrayList<>(broker.fill(A, 100));
+        broker.idle();
+        broker.log(A).appendAsLeader(TestBatches.idempotent(9, 0, 0, "kept"), 0);
+        broker.log(A).appendAsLeader(TestBatches.idempotent(9, 0, 1, "cut", "too"), 1);
+        broker.log(A).setHighWatermark(103);
+        long before = broker.disk.bytesRead();
+
+        broker.truncate(A, 102);
+
+        assertThat(broker.disk.bytesRead() - before).isLessThanOrEqualTo(4096);
+        broker.restartAfterPowerCut();
+        assertThat(broker.log(A).highWatermark()).isEqualTo(101);
+        assertThat(broker.log(A).lastEpoch()).isZero();
+        broker.log(A).appendAsLeader(TestBatches.idempotent(9, 0, 1, "sent", "again"), 2);
+        kept.addAll(List.of("kept", "sent", "again"));
+        assertThat(broker.values(A)).isEqualTo(kept);
     }
 }
