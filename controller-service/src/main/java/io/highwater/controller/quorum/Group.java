@@ -2,6 +2,7 @@ package io.highwater.controller.quorum;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -34,10 +35,11 @@ final class Group implements AutoCloseable {
             throws IOException {
         id = RaftGroupId.valueOf(self.groupId());
         Parameters parameters = transport.install(properties);
+        // This counts only until the log names the members. Knowing none, a newcomer neither votes nor stands.
+        List<Member> firstMembers = self.founders().contains(self.member()) ? self.founders() : List.of();
         server = RaftServer.newBuilder()
                 .setServerId(self.member().peer().getId())
-                // The founders count only until the log names the members.
-                .setGroup(RaftGroup.valueOf(id, peers(self.founders())))
+                .setGroup(RaftGroup.valueOf(id, peers(firstMembers)))
                 .setOption(RaftStorage.StartupOption.RECOVER)
                 .setProperties(properties)
                 .setParameters(parameters)
@@ -79,6 +81,12 @@ final class Group implements AutoCloseable {
         return division.getRaftConf().getAllPeers().stream()
                 .map(peer -> Member.of(peer.getId()))
                 .toList();
+    }
+
+    /** Whether it has a vote that no unfinished change of members is still to give it. */
+    boolean admitted(Member member) {
+        Collection<RaftPeer> before = division.getRaftConf().getPreviousPeers();
+        return members().contains(member) && (before.isEmpty() || before.contains(member.peer()));
     }
 
     CompletableFuture<RaftClientReply> append(Message entry) {

@@ -96,8 +96,7 @@ public final class Quorum implements AutoCloseable {
     /** The number of the controller that leads, if this one knows it and has a vote itself. */
     public Optional<Integer> leader() {
         return Optional.ofNullable(group)
-                .filter(running ->
-                        running.members().contains(directory.identity().member()))
+                .filter(running -> running.admitted(directory.identity().member()))
                 .flatMap(Group::leader)
                 .map(Member::nodeId);
     }

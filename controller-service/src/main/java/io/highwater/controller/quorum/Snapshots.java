@@ -67,8 +67,9 @@ final class Snapshots {
     /** Loads a snapshot into the store, and gives its image. */
     ClusterImage restore(SingleFileSnapshotInfo snapshot) throws IOException {
         Path file = snapshot.getFile().getPath();
-        if (!MD5FileUtil.computeMd5ForFile(file.toFile())
-                .equals(snapshot.getFile().getFileDigest())) {
+        MD5Hash digest = MD5FileUtil.computeMd5ForFile(file.toFile());
+        // A crash can leave a whole snapshot without its checksum file. The file's own gzip CRC covers that case.
+        if (snapshot.hasMd5() && !digest.equals(snapshot.getFile().getFileDigest())) {
             throw new CannotStart("The snapshot " + file + " is damaged." + DataDirectory.START_AGAIN);
         }
         // Ratis does not sync a snapshot that it received.
@@ -83,10 +84,11 @@ final class Snapshots {
     private void publish(TermIndex position) {
         File file = storage.getSnapshotFile(position.getTerm(), position.getIndex());
         try {
-            // The checksum comes first, so that there is never a snapshot without one.
             MD5Hash digest = MD5FileUtil.computeMd5ForFile(draft.toFile());
-            MD5FileUtil.saveMD5File(file, digest);
+            // The checksum comes second, because Ratis deletes one that it finds without its snapshot.
             DurableFiles.publish(draft, file.toPath());
+            MD5FileUtil.saveMD5File(file, digest);
+            DurableFiles.sync(file.getParentFile().toPath());
             storage.updateLatestSnapshot(new SingleFileSnapshotInfo(new FileInfo(file.toPath(), digest), position));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -30,13 +30,15 @@ final class Placement {
 
     /** The replicas of each partition, the preferred leader first. */
     List<List<Integer>> place(int partitions) {
+        // A topic that is on every broker cannot even out replicas, so it leaves the emptiest to lead a later one.
+        boolean everywhere = factor == brokers.size();
         List<List<BrokerLoad>> placed = new ArrayList<>();
         for (int index = 0; index < partitions; index++) {
             BrokerLoad leader = least(
                     List.of(),
                     Comparator.<BrokerLoad>comparingInt(load -> load.topicLeaders)
                             .thenComparingInt(load -> load.leaders)
-                            .thenComparingInt(load -> load.replicas));
+                            .thenComparingInt(load -> everywhere ? -load.replicas : load.replicas));
             leader.lead();
             placed.add(new ArrayList<>(List.of(leader)));
         }

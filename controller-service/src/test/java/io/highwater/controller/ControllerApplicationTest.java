@@ -1,0 +1,123 @@
+package io.highwater.controller;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.highwater.kit.controller.ControllerClient;
+import io.highwater.kit.controller.ControllerClients;
+import io.highwater.kit.controller.Event;
+import io.highwater.kit.controller.EventQuery;
+import io.highwater.metadata.ChangeReason;
+import io.highwater.metadata.ChangeSet;
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.command.Command;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** The whole service, called as brokers call it. */
+class ControllerApplicationTest {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final List<Integer> ports = Fixtures.freePorts(4);
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    @TempDir
+    private Path directory;
+
+    private ConfigurableApplicationContext start(int controllers) {
+        return SpringApplication.run(
+                ControllerApplication.class,
+                "--highwater.cluster-id=" + Fixtures.CLUSTER_ID,
+                "--highwater.cluster-secret=secret",
+                "--highwater.data-dir=" + directory,
+                "--highwater.session-timeout=1h",
+                "--server.port=" + ports.get(0),
+                "--highwater.controllers=1@127.0.0.1:" + ports.get(0),
+                "--highwater.raft-peers="
+                        + IntStream.rangeClosed(1, controllers)
+                                .mapToObj(id -> id + "@127.0.0.1:" + ports.get(id))
+                                .collect(Collectors.joining(",")));
+    }
+
+    private HttpResponse<String> get(String path) throws Exception {
+        URI uri = URI.create("http://127.0.0.1:" + ports.get(0) + path);
+        return http.send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString());
+    }
+
+    @Test
+    void aBrokerRegistersFollowsTheChangesAndIsFencedWhenItsPortCloses() throws Exception {
+        try (var service = start(1);
+                ControllerClient client =
+                        service.getBean(ControllerClients.class).create()) {
+            await().atMost(PATIENCE)
+                    .until(() -> get("/actuator/health/readiness").statusCode() == 200);
+            long version;
+            try (ServerSocket port = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+                var registration = Fixtures.registration(1, UUID.randomUUID(), null, port.getLocalPort());
+                long epoch = client.send(registration, PATIENCE).get().brokerEpoch();
+                client.send(new Command.Heartbeat(1, epoch, epoch, Command.Heartbeat.Intent.SERVE), PATIENCE)
+                        .get();
+                version = client.send(Fixtures.creation("orders", 2, 1), PATIENCE)
+                        .get()
+                        .imageVersion();
+                assertRefused(
+                        client.send(Fixtures.creation("more", 1, 2), PATIENCE), ErrorCode.INVALID_REPLICATION_FACTOR);
+                assertRefused(
+                        client.send(Fixtures.registration(2, null, null, 1), PATIENCE), ErrorCode.INVALID_REQUEST);
+                port.accept().close();
+            }
+
+            ChangeSet fence =
+                    client.changes(version, Duration.ofSeconds(20)).get().sets().get(0);
+            assertThat(fence.changes().get(0)).hasFieldOrPropertyWithValue("reason", ChangeReason.BROKER_DOWN);
+            await().atMost(PATIENCE)
+                    .untilAsserted(() -> assertThat(get("/actuator/prometheus").body())
+                            .contains(
+                                    "highwater_controller_active 1",
+                                    "highwater_isr_changes_total{change=\"shrink\"} 2"));
+            assertThat(get("/actuator/isr/orders").body()).contains("\"leader\":null", "\"elr\":[1]");
+            assertThat(client.events(new EventQuery("orders", 1, null, 10), PATIENCE)
+                            .get()
+                            .items())
+                    .extracting(Event::reason)
+                    .containsExactly("BROKER_DOWN");
+            assertThat(client.events(new EventQuery("orders&limit=0", null, null, 10), PATIENCE)
+                            .get()
+                            .items())
+                    .isEmpty();
+            assertThat(get("/internal/v1/changes").statusCode()).isEqualTo(401);
+        }
+    }
+
+    @Test
+    void withoutTheOthersAControllerIsAliveButNotReady() throws Exception {
+        try (var service = start(3);
+                ControllerClient client =
+                        service.getBean(ControllerClients.class).create()) {
+            assertThat(get("/actuator/health/liveness").statusCode()).isEqualTo(200);
+            assertThat(get("/actuator/health/readiness").statusCode()).isEqualTo(503);
+            assertRefused(client.send(Fixtures.creation("t", 1, 1), PATIENCE), ErrorCode.NOT_CONTROLLER);
+        }
+    }
+
+    private static void assertRefused(CompletableFuture<?> answer, ErrorCode code) {
+        assertThatThrownBy(answer::get).cause().hasFieldOrPropertyWithValue("code", code);
+    }
+}

@@ -1,0 +1,60 @@
+package io.highwater.controller;
+
+import io.highwater.controller.topics.TopicPolicy;
+import io.highwater.metadata.BrokerAddresses;
+import io.highwater.metadata.Endpoint;
+import io.highwater.metadata.command.Command;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/** Commands and ports that many tests need. */
+public final class Fixtures {
+    public static final String CLUSTER_ID = "test-cluster";
+    public static final TopicPolicy POLICY = new TopicPolicy(1, 3, 10_000, 30_000);
+
+    private Fixtures() {}
+
+    public static Command.RegisterBroker registration(int id, UUID directory, String rack, int replicationPort) {
+        Endpoint endpoint = new Endpoint("127.0.0.1", replicationPort);
+        return new Command.RegisterBroker(
+                CLUSTER_ID,
+                null,
+                id,
+                UUID.randomUUID(),
+                directory,
+                new BrokerAddresses(Map.of("client", endpoint), endpoint, endpoint),
+                rack,
+                1,
+                List.of());
+    }
+
+    public static Command.CreateTopic creation(String name, Integer partitions, Integer factor) {
+        return new Command.CreateTopic(UUID.randomUUID(), name, partitions, factor, null, Map.of(), false);
+    }
+
+    public static Command.CreateTopic assigned(String name, List<List<Integer>> replicas, Map<String, String> configs) {
+        return new Command.CreateTopic(UUID.randomUUID(), name, null, null, replicas, configs, false);
+    }
+
+    /** Below the range that outgoing connections take from, so that a port is still free when its node restarts. */
+    public static List<Integer> freePorts(int count) {
+        return IntStream.range(21_200, 22_000)
+                .filter(Fixtures::free)
+                .limit(count)
+                .boxed()
+                .toList();
+    }
+
+    private static boolean free(int port) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return socket.isBound();
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}

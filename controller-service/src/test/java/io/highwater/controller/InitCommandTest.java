@@ -1,0 +1,50 @@
+package io.highwater.controller;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class InitCommandTest {
+    private final ByteArrayOutputStream output = new ByteArrayOutputStream();
+
+    @TempDir
+    private Path directory;
+
+    private int init(Path file) {
+        PrintStream out = new PrintStream(output, true, StandardCharsets.UTF_8);
+        return InitCommand.run(List.of(file.toString()), out, out);
+    }
+
+    @Test
+    void racingAndRepeatedRunsAgreeOnOnePrivateFileAndNeverShowTheSecret() throws IOException {
+        Path file = directory.resolve("new/credentials");
+        assertThat(IntStream.range(0, 8).parallel().map(run -> init(file))).containsOnly(0);
+        List<String> lines = Files.readAllLines(file);
+        assertThat(init(file)).isZero();
+
+        assertThat(Files.readAllLines(file)).isEqualTo(lines);
+        assertThat(lines.get(0)).matches("highwater.cluster-id=\\w[\\w-]{21}");
+        assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        assertThat(file.getParent().toFile().list()).containsExactly("credentials");
+        assertThat(output.toString(StandardCharsets.UTF_8))
+                .containsOnlyOnce("Wrote the")
+                .doesNotContain(lines.get(1).split("=")[1]);
+    }
+
+    @Test
+    void someOtherFileIsLeftAlone() throws IOException {
+        Path file = Files.writeString(directory.resolve("notes"), "mine");
+        assertThat(init(file)).isOne();
+        assertThat(file).hasContent("mine");
+    }
+}

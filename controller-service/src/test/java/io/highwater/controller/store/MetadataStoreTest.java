@@ -1,0 +1,112 @@
+package io.highwater.controller.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.highwater.controller.Fixtures;
+import io.highwater.controller.rules.Story;
+import io.highwater.kit.controller.Event;
+import io.highwater.kit.controller.EventQuery;
+import io.highwater.metadata.Change;
+import io.highwater.metadata.ChangeSet;
+import io.highwater.metadata.command.Command;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+class MetadataStoreTest {
+    private final Story story = Story.withBrokers(3);
+
+    @TempDir
+    private Path directory;
+
+    private Database databaseOfTheStory() {
+        Database database = new Database(directory.resolve("db"), null);
+        story.log().stream().filter(set -> !set.changes().isEmpty()).forEach(set -> database.apply(set.version(), set));
+        return database;
+    }
+
+    private JdbcTemplate sql() {
+        return new JdbcTemplate(new DriverManagerDataSource("jdbc:h2:file:" + directory.resolve("db/metadata")));
+    }
+
+    @Test
+    void aSnapshotGivesBackTheImageExactly() {
+        story.start(4, "r\u00e4ck'); DROP TABLE brokers; --\n");
+        List.of("z", "gone", "a", "m").forEach(name -> story.send(Fixtures.creation(name, 5, 3)));
+        story.send(
+                Fixtures.assigned("set", List.of(List.of(3, 1, 2)), Map.of("retention.ms", "5", "cleanup.policy", "")));
+        story.send(new Command.DeleteTopic(story.image().topic("gone").id()));
+        story.send(new Command.AllocateProducerIds(1, story.broker(1).epoch()));
+        story.kill(1, 2);
+        story.restart(2);
+        story.create("wished", 3, 4);
+        story.send(new Command.ElectLeader(story.partitionId("wished"), 4, false));
+        Path snapshot = directory.resolve("it's a snapshot");
+        try (Database database = databaseOfTheStory()) {
+            database.export(snapshot);
+        }
+
+        try (Database restored = new Database(directory.resolve("db"), snapshot)) {
+            assertThat(restored.image().asChangeSet(0)).isEqualTo(story.image().asChangeSet(0));
+
+            story.create("later", 2);
+            restored.apply(99, story.log().get(story.log().size() - 1));
+            assertThat(restored.image().asChangeSet(0)).isEqualTo(story.image().asChangeSet(0));
+        }
+    }
+
+    @Test
+    void eventsSayWhatHappenedAndOnlyTheNewestAreKept() {
+        story.send(Fixtures.creation("big", Events.KEPT, 3));
+        story.kill(3);
+        story.send(new Command.DeleteTopic(story.image().topic("big").id()));
+        story.create("t", 1, 2);
+        story.kill(1);
+        try (Database database = databaseOfTheStory()) {
+            assertThat(sql().queryForObject("SELECT COUNT(*) FROM events", Integer.class))
+                    .isEqualTo(Events.KEPT);
+            List<Event> newest = database.events(new EventQuery(null, null, null, 4));
+            assertThat(newest)
+                    .map(event -> event.reason() + " " + event.broker() + " " + event.topic() + " " + event.isr())
+                    .containsExactly(
+                            "BROKER_DOWN null t [2]",
+                            "BROKER_DOWN 1 null null",
+                            "TOPIC_CREATED null t null",
+                            "TOPIC_DELETED null big null");
+            assertThat(database.events(new EventQuery("t", 0, null, 9))).containsExactly(newest.get(0));
+            assertThat(database.events(new EventQuery("t", null, newest.get(0).id(), 9)))
+                    .containsExactly(newest.get(2));
+        }
+    }
+
+    @Test
+    void aSnapshotWithANewerSchemaIsRefused() {
+        Path snapshot = directory.resolve("snapshot");
+        try (Database database = databaseOfTheStory()) {
+            sql().update(
+                            "INSERT INTO \"flyway_schema_history\" VALUES (2, '999', 'new', 'SQL', 'V999__new.sql', 1, '', NOW(), 0, TRUE)");
+            database.export(snapshot);
+        }
+        assertThatThrownBy(() -> new Database(directory.resolve("db"), snapshot))
+                .hasMessageContaining("999");
+    }
+
+    @Test
+    void afterAFailedWriteNoSnapshotIsTaken() {
+        CompletableFuture<Throwable> failure = new CompletableFuture<>();
+        try (MetadataStore store = new MetadataStore(directory.resolve("db"), failure::complete)) {
+            store.startEmpty();
+            store.apply(1, new ChangeSet(0, 1, 0, List.of(new Change.TopicDeleted(UUID.randomUUID()))));
+            assertThatThrownBy(store.export(directory.resolve("snapshot"), () -> {})::join)
+                    .hasMessageContaining("closed");
+            assertThat(failure).isCompleted();
+        }
+    }
+}
