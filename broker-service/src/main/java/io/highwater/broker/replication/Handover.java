@@ -3,11 +3,12 @@ package io.highwater.broker.replication;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.ChangeReason;
 import io.highwater.metadata.Partition;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A planned change of leader, for a broker that is stopping or to return to the preferred replica. Appends pause until
- * the successor has the whole log, so that nothing is lost, acks=1 included.
+ * A planned change of leader: for a broker that is stopping, on request, or to return to the preferred replica. Appends
+ * pause until the successor has the whole log, so that nothing is lost, acks=1 included.
  */
 final class Handover {
     private static final long LONGEST_PAUSE_MILLIS = 1_000;
@@ -18,24 +19,17 @@ final class Handover {
     private final Proposer proposer;
     private final Cooldown cooldown;
     private final Progress leader;
-    private final Progress preferred;
+    private @Nullable Integer requested;
     private boolean paused;
     private long pausedMillis;
     private long notBeforeMillis;
 
-    Handover(
-            ShardContext shard,
-            IsrRule rule,
-            Proposer proposer,
-            Cooldown cooldown,
-            Progress leader,
-            Progress preferred) {
+    Handover(ShardContext shard, IsrRule rule, Proposer proposer, Cooldown cooldown, Progress leader) {
         this.shard = shard;
         this.rule = rule;
         this.proposer = proposer;
         this.cooldown = cooldown;
         this.leader = leader;
-        this.preferred = preferred;
     }
 
     boolean paused() {
@@ -43,14 +37,19 @@ final class Handover {
     }
 
     /** Whether another replica should lead, now or once it has proved itself. */
-    boolean wanted() {
-        return (stopping() || (preferred != leader && preferred.inIsr())) && successor() != null;
+    boolean wanted(Partition partition) {
+        return successor(partition) != null;
     }
 
     /** @param answered whether every append so far has had its acknowledgement */
     void advance(Partition partition, long endOffset, boolean answered) {
         long nowMillis = shard.nowMillis();
-        Progress successor = wanted() ? successor() : null;
+        if (!Objects.equals(partition.wantedLeader(), requested)) {
+            // A new request does not pay for an earlier attempt that failed.
+            requested = partition.wantedLeader();
+            notBeforeMillis = 0;
+        }
+        Progress successor = successor(partition);
         boolean stuck = successor == null || proposer.withdrawing() || nowMillis - pausedMillis > LONGEST_PAUSE_MILLIS;
         if (paused && stuck && !stopping()) {
             abandon();
@@ -60,21 +59,25 @@ final class Handover {
             paused = false;
             return;
         }
-        if (!paused && (stopping() || due(nowMillis))) {
+        if (!paused && (stopping() || due(successor, nowMillis))) {
             paused = true;
             pausedMillis = nowMillis;
         }
         if (paused && answered && !proposer.busy() && successor.position() >= endOffset) {
-            cooldown.handingOver(successor, partition.leaderEpoch(), nowMillis);
-            proposer.propose(
-                    partition,
-                    stopping()
-                            ? rule.change(
-                                    replica -> replica.inIsr() && replica != leader,
-                                    successor,
-                                    ChangeReason.BROKER_STOPPING)
-                            : rule.change(Progress::inIsr, successor, ChangeReason.PREFERRED_LEADER));
+            proposer.propose(partition, changeTo(successor, partition));
         }
+    }
+
+    private IsrChange changeTo(Progress successor, Partition partition) {
+        if (stopping()) {
+            return rule.change(
+                    replica -> replica.inIsr() && replica != leader, successor, ChangeReason.BROKER_STOPPING);
+        }
+        if (requested != null) {
+            return rule.change(Progress::inIsr, successor, ChangeReason.ELECTION_REQUESTED);
+        }
+        cooldown.handingOver(successor, partition.leaderEpoch(), shard.nowMillis());
+        return rule.change(Progress::inIsr, successor, ChangeReason.PREFERRED_LEADER);
     }
 
     private void abandon() {
@@ -85,17 +88,18 @@ final class Handover {
         }
     }
 
-    private boolean due(long nowMillis) {
+    private boolean due(Progress successor, long nowMillis) {
+        long proofMillis =
+                requested != null ? 0 : cooldown.stretch(shard.limits.preferredLeaderMillis(), successor, nowMillis);
         return nowMillis >= notBeforeMillis
                 && !proposer.busy()
-                && nowMillis - preferred.standingSinceMillis()
-                        >= cooldown.stretch(shard.limits.preferredLeaderMillis(), preferred, nowMillis)
-                && preferred.keepsUp(shard.limits.timelyMillis(), nowMillis);
+                && nowMillis - successor.standingSinceMillis() >= proofMillis
+                && successor.keepsUp(shard.limits.timelyMillis(), nowMillis);
     }
 
-    private @Nullable Progress successor() {
-        Progress successor = rule.successor();
-        return stopping() || successor == preferred ? successor : null;
+    private @Nullable Progress successor(Partition partition) {
+        Progress preferred = rule.candidate(partition.preferredLeader());
+        return preferred == null && stopping() ? rule.successor() : preferred;
     }
 
     private boolean stopping() {

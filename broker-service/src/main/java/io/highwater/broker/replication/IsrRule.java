@@ -98,10 +98,19 @@ final class IsrRule {
     /** The most preferred other ISR member that the controller would accept as leader. */
     @Nullable
     Progress successor() {
-        return replicas.stream()
-                .filter(replica -> replica != leader && replica.inIsr() && active(replica))
-                .findFirst()
-                .orElse(null);
+        return replicas.stream().filter(this::canTakeOver).findFirst().orElse(null);
+    }
+
+    /** That broker's replica, if it is another ISR member that the controller would accept as leader. */
+    @Nullable
+    Progress candidate(int brokerId) {
+        for (int i = 0; i < replicas.size(); i++) {
+            Progress replica = replicas.get(i);
+            if (replica.brokerId() == brokerId && canTakeOver(replica)) {
+                return replica;
+            }
+        }
+        return null;
     }
 
     IsrChange change(Predicate<Progress> member, Progress nextLeader, ChangeReason reason) {
@@ -129,9 +138,9 @@ final class IsrRule {
         return replica.inIsr() && replica.lagMillis(shard.nowMillis()) > shard.limits.timelyMillis();
     }
 
-    private boolean active(Progress replica) {
+    private boolean canTakeOver(Progress replica) {
         Broker broker = shard.image().broker(replica.brokerId());
-        return broker != null && broker.active();
+        return replica != leader && replica.inIsr() && broker != null && broker.active();
     }
 
     /** Its position counts only if the process that reported it is the one that is registered now. */

@@ -36,7 +36,7 @@ final class LeaderReplica implements PartitionLeader, ShardContext.Ticking {
         self = replicas.get(partition.replicas().indexOf(shard.brokerId));
         rule = new IsrRule(shard, replicas, self, epochStartOffset);
         proposer = new Proposer(shard, proposals, log.partition(), replicas);
-        handover = new Handover(shard, rule, proposer, cooldown, self, replicas.get(0));
+        handover = new Handover(shard, rule, proposer, cooldown, self);
         writes = new LeaderWrites(shard, this);
         adoptIsr();
     }
@@ -155,7 +155,7 @@ final class LeaderReplica implements PartitionLeader, ShardContext.Ticking {
         while (writes.resumeOne()) {
             waiting = true;
         }
-        if (waiting || writes.holding() || !writes.answered() || proposer.busy() || handover.wanted()) {
+        if (waiting || writes.holding() || !writes.answered() || proposer.busy() || handover.wanted(partition)) {
             keepTicking();
         }
     }

@@ -97,8 +97,9 @@ final class Proposer {
             return;
         }
         // A planned handover is not retried: writers are waiting on it, and nothing is wrong with this leader.
-        boolean retry = withdrawing()
-                || (error == ErrorCode.NOT_CONTROLLER && proposal.reason() != ChangeReason.PREFERRED_LEADER);
+        boolean planned = proposal.reason() == ChangeReason.PREFERRED_LEADER
+                || proposal.reason() == ChangeReason.ELECTION_REQUESTED;
+        boolean retry = withdrawing() || (error == ErrorCode.NOT_CONTROLLER && !planned);
         if (retry) {
             resendMillis = shard.nowMillis() + ReplicationLimits.RETRY_MILLIS;
         } else {

@@ -4,6 +4,7 @@ import io.highwater.metadata.Broker;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.Refusal;
+import io.highwater.metadata.command.Command;
 import io.highwater.storage.PartitionLog;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,12 @@ final class Replica {
     private static final long NOT_YET = Long.MAX_VALUE;
 
     /** What replicas use to take up their roles. */
-    record Parts(ProposalBatch proposals, LeaderStreams streams, DamageReports damage, Runnable logReady) {}
+    record Parts(
+            ProposalBatch proposals,
+            LeaderStreams streams,
+            DamageReports damage,
+            LogOffers offers,
+            Runnable logReady) {}
 
     private final ShardContext shard;
     private final Parts parts;
@@ -26,6 +32,9 @@ final class Replica {
     private @Nullable FollowerReplica follower;
     private boolean cutting;
     private boolean removed;
+
+    /** Whether this process has been in the ISR. Only a restart can cost a replica records without its knowing. */
+    private boolean wasInIsr;
 
     /** Damage that recovery found went to the controller with the registration, so every image here shows it. */
     private long damageKnownVersion;
@@ -52,9 +61,11 @@ final class Replica {
         if (partition == null || cutting || removed) {
             return;
         }
+        wasInIsr |= partition.isr().contains(shard.brokerId);
         Broker leadingBroker = shard.image().broker(partition.leader());
         if (leadingBroker == null) {
             endRole();
+            parts.offers().add(this);
         } else if (log.damaged()) {
             // Only now is it sure that no election counts on this copy, and that another one exists.
             if (shard.image().version() >= damageKnownVersion) {
@@ -72,6 +83,18 @@ final class Replica {
                 follow(partition, leadingBroker);
             }
         }
+    }
+
+    /** What it stands for election with. Null unless the partition has no leader and this replica may be the next. */
+    Command.OfferLogs.@Nullable Offer offer() {
+        Partition partition = shard.image().partition(log.partition());
+        if (partition == null || !partition.offline() || !partition.elr().contains(shard.brokerId)) {
+            return null;
+        }
+        return cutting || log.damaged() || !shard.self().active()
+                ? null
+                : new Command.OfferLogs.Offer(
+                        log.partition(), partition.leaderEpoch(), log.lastEpoch(), log.endOffset(), wasInIsr);
     }
 
     void synced() {

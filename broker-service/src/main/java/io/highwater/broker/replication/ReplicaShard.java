@@ -41,7 +41,11 @@ public final class ReplicaShard implements Replicas {
         this.owns = owns;
         shard = new ShardContext(brokerId, limits, logs, peers, atTurnEnd);
         parts = new Replica.Parts(
-                new ProposalBatch(shard), new LeaderStreams(shard), new DamageReports(shard), this::retryUnserved);
+                new ProposalBatch(shard),
+                new LeaderStreams(shard),
+                new DamageReports(shard),
+                new LogOffers(shard),
+                this::retryUnserved);
         logs.listen(new DiskEvents());
     }
 

@@ -41,10 +41,6 @@ public final class Election {
         List<Integer> isr = keep(old.isr(), id -> live(id) && !lost.contains(id));
         List<Integer> complete = keep(complete(old), id -> !lost.contains(id));
         int leader = isr.contains(old.leader()) ? old.leader() : best(isr);
-        if (isr.isEmpty() && best(complete) != Partition.NO_LEADER) {
-            leader = best(complete);
-            isr = List.of(leader);
-        }
         Partition next = next(old, isr, complete, leader, newLeaderEpoch);
         boolean same = next.leaderEpoch() == old.leaderEpoch()
                 && next.isr().equals(old.isr())

@@ -127,13 +127,33 @@ class ElectionTest {
         cluster.produce(ALL, "lost");
         cluster.crash(A);
         cluster.crash(B);
+        cluster.parts().invariants.waive(cluster.id());
         cluster.start(C);
+        cluster.awaitLeader(C);
         assertThat(cluster.reasons()).endsWith(ChangeReason.UNCLEAN_ELECTION);
 
         cluster.start(B);
         cluster.awaitIsr(B, C);
         cluster.produce(ALL, "b");
         assertThat(cluster.stored(B)).containsExactly("a", "b");
+    }
+
+    @Test
+    void anOperatorMustAcceptPossibleLossToElectAnOutsider() {
+        cluster.produce(ALL, "a");
+        cluster.crash(C);
+        cluster.produce(ALL, "lost");
+        cluster.crash(A);
+        cluster.crash(B);
+        cluster.start(C);
+        assertThat(cluster.elect(C, false).error()).isEqualTo(ErrorCode.ELIGIBLE_LEADERS_NOT_AVAILABLE);
+
+        cluster.parts().invariants.waive(cluster.id());
+        cluster.elect(C, true).result();
+        cluster.start(A);
+        cluster.awaitIsr(A, C);
+        assertThat(cluster.reasons()).contains(ChangeReason.UNCLEAN_ELECTION);
+        assertThat(cluster.stored(A)).containsExactly("a");
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.highwater.systemtests.simulation;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
+import io.highwater.metadata.command.Command;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -44,6 +45,7 @@ final class Faults {
                 () -> hold(cluster.calls.proposalsDelayed),
                 () -> hold(cluster.calls.proposalsUnanswered),
                 this::duel,
+                this::requestLeader,
                 workload::recreateTopic);
         for (int count = scheduler.between(2, 12); count > 0; count--) {
             kinds.add(scheduler.oneOf(all));
@@ -157,6 +159,12 @@ final class Faults {
     private void failOverController() {
         cluster.controller.crash();
         scheduler.after(spell(), cluster.controller::start);
+    }
+
+    private void requestLeader() {
+        PartitionId partition = scheduler.oneOf(cluster.partitions());
+        int wanted = scheduler.oneOf(cluster.machines).id;
+        cluster.controller.submit(new Command.ElectLeader(partition, wanted, false), new Receipt<>());
     }
 
     /** Leaders that cannot replicate die one after another, so that logs differ over several epochs. */

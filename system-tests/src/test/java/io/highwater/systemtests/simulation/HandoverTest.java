@@ -65,6 +65,24 @@ class HandoverTest {
     }
 
     @Test
+    void aRequestedLeaderTakesOverAtOnceWithEverythingAndKeepsThePartition() {
+        cluster.cut(A, C);
+        cluster.produce(LEADER, "a");
+        cluster.elect(C, false).result();
+        cluster.runFor(100);
+        assertThat(cluster.partition().leader()).isEqualTo(A);
+
+        cluster.mend(A, C);
+        assertThat(cluster.millisFor(() -> cluster.awaitLeader(C))).isLessThan(100);
+        cluster.runFor(60_000);
+        assertThat(cluster.partition().leader()).isEqualTo(C);
+        assertThat(cluster.consume()).containsExactly("a");
+
+        cluster.elect(null, false).result();
+        assertThat(cluster.millisFor(() -> cluster.awaitLeader(A))).isLessThan(100);
+    }
+
+    @Test
     void aHandoverThatNoControllerAnswersDoesNotKeepWritersWaiting() {
         cluster.crash(A);
         cluster.start(A);

@@ -37,8 +37,7 @@ record Healing(Cluster cluster) {
         }
         for (PartitionId id : cluster.partitions()) {
             Partition partition = cluster.image().partition(id);
-            if (partition.underReplicated()
-                    || partition.leader() != partition.replicas().get(0)) {
+            if (partition.underReplicated() || partition.leader() != partition.preferredLeader()) {
                 return Trace.name(id) + " is " + partition;
             }
         }

@@ -1,13 +1,11 @@
 package io.highwater.systemtests.simulation;
 
 import io.highwater.metadata.Change;
-import io.highwater.metadata.ChangeReason;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Topic;
-import io.highwater.metadata.settings.TopicSettings;
 import io.highwater.storage.Appended;
 import io.highwater.storage.PartitionLog;
 import java.util.ArrayList;
@@ -36,6 +34,7 @@ final class Invariants {
     private final Trace trace;
     private final Map<PartitionId, Watched> partitions = new LinkedHashMap<>();
     private final Map<Integer, UUID> directories = new HashMap<>();
+    private final Map<Integer, Long> restoredInEpoch = new HashMap<>();
     private final List<Runnable> afterStep = new ArrayList<>();
     private ClusterImage image = ClusterImage.EMPTY;
 
@@ -50,12 +49,6 @@ final class Invariants {
         for (Change change : entry.changes()) {
             if (change instanceof Change.TopicCreated created) {
                 created.topic().partitions().forEach(partition -> watch(created.topic(), partition));
-            } else if (change instanceof Change.PartitionChanged changed
-                    && changed.reason() == ChangeReason.UNCLEAN_ELECTION
-                    && TopicSettings.of(image.topic(changed.topicId())).uncleanLeaderElection()) {
-                // Its owner has chosen to give these promises up.
-                partitions.remove(
-                        new PartitionId(changed.topicId(), changed.partition().index()));
             }
         }
         partitions.keySet().removeIf(id -> image.partition(id) == null);
@@ -91,8 +84,17 @@ final class Invariants {
         });
     }
 
+    /** Ends the checks on a partition whose owner is about to accept loss. */
+    void waive(PartitionId partition) {
+        partitions.remove(partition);
+    }
+
     void wiped(int brokerId) {
         directories.remove(brokerId);
+    }
+
+    void restored(int brokerId) {
+        restoredInEpoch.put(brokerId, image.broker(brokerId).epoch());
     }
 
     WatchedReplica replica(PartitionId partition, int brokerId) {
@@ -154,7 +156,7 @@ final class Invariants {
     private void requireElectableComplete(PartitionId id, Watched watched) {
         Partition partition = image.partition(id);
         watched.replicas().forEach((brokerId, replica) -> {
-            if (electable(partition, brokerId) && hasItsDisk(brokerId)) {
+            if (electable(partition, brokerId) && hasItsDisk(brokerId) && !awaitsComparison(partition, brokerId)) {
                 replica.requireComplete();
             }
         });
@@ -164,6 +166,14 @@ final class Invariants {
         return partition.leader() == brokerId
                 || partition.isr().contains(brokerId)
                 || partition.elr().contains(brokerId);
+    }
+
+    /** A restored disk may lack records while it is in the ELR, but not once its new process is in the ISR. */
+    private boolean awaitsComparison(Partition partition, int brokerId) {
+        Long oldEpoch = restoredInEpoch.get(brokerId);
+        return oldEpoch != null
+                && (image.broker(brokerId).epoch() == oldEpoch
+                        || !partition.isr().contains(brokerId));
     }
 
     /** False from a wipe until the controller has heard of it. */

@@ -6,9 +6,12 @@ import io.highwater.storage.LogStore;
 import io.highwater.storage.StoreExecutors;
 import io.highwater.storage.StoreOwner;
 import io.highwater.storage.StoreSettings;
+import io.highwater.storage.disk.Disk;
+import io.highwater.storage.disk.DiskFile;
 import io.highwater.storage.simulation.SimulatedDisk;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -146,6 +149,25 @@ final class Machine {
         cluster.invariants.wiped(id);
     }
 
+    /** A copy of the disk as it is now, such as a volume snapshot takes. */
+    SimulatedDisk image() {
+        SimulatedDisk copy = new SimulatedDisk(scheduler.nextLong());
+        try {
+            copy(DATA, copy);
+            copy.syncDirectory(DATA.getParent());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return copy;
+    }
+
+    /** The broker must be down. Nothing on the image tells it that it has lost what came later. */
+    void restore(SimulatedDisk image) {
+        cluster.trace.note("the disk of broker %d is restored from an old image", id);
+        disk = image;
+        cluster.invariants.restored(id);
+    }
+
     /** Flips a bit somewhere in the partition's segment files, if there are any. */
     void flipBit(PartitionId partition) {
         List<Path> segments = segments(partition);
@@ -191,6 +213,24 @@ final class Machine {
                 throw new IllegalStateException("The store of broker " + id + " failed", cause);
             });
         }
+    }
+
+    private void copy(Path directory, SimulatedDisk target) throws IOException {
+        target.createDirectories(directory);
+        for (String name : disk.list(directory)) {
+            Path path = directory.resolve(name);
+            if (disk.sizeBytes(path) == 0) {
+                if (!disk.list(path).isEmpty()) {
+                    copy(path, target);
+                }
+                continue;
+            }
+            try (DiskFile file = target.open(path, Disk.Access.WRITE)) {
+                file.write(ByteBuffer.wrap(disk.content(path)), 0);
+                file.sync();
+            }
+        }
+        target.syncDirectory(directory);
     }
 
     private void endProcess() {

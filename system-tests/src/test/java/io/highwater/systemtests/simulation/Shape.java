@@ -14,6 +14,7 @@ record Shape(
         long tailBytes,
         long segmentBytes,
         long sessionTimeoutMillis,
+        long comparisonWaitMillis,
         ReplicationLimits limits) {
     private static final int KIB = 1024;
 
@@ -26,6 +27,7 @@ record Shape(
                 64 * KIB,
                 16 * KIB,
                 1_500,
+                10_000,
                 new ReplicationLimits(10_000, 1_000, 5_000, 16 * KIB));
     }
 
@@ -38,6 +40,7 @@ record Shape(
                 64 * KIB,
                 chance.oneOf(List.of(4, 16, 1024)) * KIB,
                 chance.oneOf(List.of(600, 900, 1_500)),
+                chance.oneOf(List.of(50, 500, 5_000)),
                 new ReplicationLimits(
                         chance.oneOf(List.of(800, 2_000, 4_000)),
                         chance.oneOf(List.of(200, 400, 800)),

@@ -40,7 +40,11 @@ final class SimulatedController {
         this.cluster = cluster;
         scheduler = cluster.scheduler;
         long timeoutMillis = cluster.shape.sessionTimeoutMillis();
-        settings = new RuleSettings(new TopicPolicy(1, 3, 100, 1_000), timeoutMillis, 2 * timeoutMillis, 10_000);
+        settings = new RuleSettings(
+                new TopicPolicy(1, 3, 100, 1_000),
+                timeoutMillis,
+                2 * timeoutMillis,
+                cluster.shape.comparisonWaitMillis());
         identity = new Change.ClusterFormed(CLUSTER_ID, scheduler.nextId());
         slowLog = new Condition(scheduler, cluster.trace, "the controllers' log is slow");
         scheduler.repeat(TICK_MILLIS, () -> {

@@ -1,10 +1,12 @@
 package io.highwater.systemtests.simulation;
 
 import io.highwater.metadata.PartitionId;
+import io.highwater.storage.simulation.SimulatedDisk;
 
 /** One seeded run: a random cluster under load, random faults, and then the check that it recovers. */
 final class Simulation {
     private static final long FAULTY_MILLIS = 8_000;
+    private static final int RESTART_SPREAD_MILLIS = 1_000;
 
     private Simulation() {}
 
@@ -27,6 +29,9 @@ final class Simulation {
             new Faults(cluster, workload).strikeFor(FAULTY_MILLIS);
             cluster.trace.note("the faults are over");
             new Healing(cluster).require(workload::finished);
+            if (cluster.shape.comparisonWaitMillis() > 2 * RESTART_SPREAD_MILLIS) {
+                restoreOldImageAfterTotalOutage(cluster);
+            }
             cluster.trace.note("recovered, after %d events", scheduler.eventCount());
             return cluster.trace;
         } catch (RuntimeException | AssertionError e) {
@@ -37,5 +42,20 @@ final class Simulation {
                             + seed,
                     e);
         }
+    }
+
+    /** This fault comes by itself, because it is survived only if the other replicas return within the wait. */
+    private static void restoreOldImageAfterTotalOutage(Cluster cluster) {
+        Machine restored = cluster.scheduler.oneOf(cluster.machines);
+        SimulatedDisk oldImage = restored.image();
+        new Healing(cluster).require(() -> true);
+        cluster.controller.crash();
+        cluster.machines.forEach(Machine::cutPower);
+        restored.restore(oldImage);
+        cluster.controller.start();
+        for (Machine machine : cluster.machines) {
+            cluster.scheduler.after(cluster.scheduler.between(0, RESTART_SPREAD_MILLIS), machine::start);
+        }
+        new Healing(cluster).require(() -> true);
     }
 }

@@ -7,6 +7,8 @@ import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeReason;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
+import io.highwater.metadata.command.Command;
+import io.highwater.metadata.command.Reply;
 import io.highwater.storage.Appended;
 import io.highwater.storage.PartitionLog;
 import java.util.ArrayList;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.TestWatcher;
@@ -153,6 +156,13 @@ final class Story implements BeforeEachCallback, TestWatcher {
     void crash(int brokerId) {
         broker(brokerId).kill();
         await(() -> !cluster.image().broker(brokerId).live());
+    }
+
+    /** An operator asks for a leader. */
+    Receipt<Reply.Done> elect(@Nullable Integer brokerId, boolean unclean) {
+        Receipt<Reply.Done> receipt = new Receipt<>();
+        cluster.controller.submit(new Command.ElectLeader(id, brokerId, unclean), receipt);
+        return awaitAnswer(receipt);
     }
 
     /** Starts the broker, and waits until it is active. */

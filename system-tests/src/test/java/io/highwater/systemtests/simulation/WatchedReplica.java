@@ -144,7 +144,9 @@ final class WatchedReplica {
     private void takeInOffsets(PartitionLog log) {
         if (log.damaged() != damaged) {
             trace.note(
-                    partition, log.damaged() ? "broker %d finds damage" : "broker %d is no longer marked as damaged", brokerId);
+                    partition,
+                    log.damaged() ? "broker %d finds damage" : "broker %d is no longer marked as damaged",
+                    brokerId);
             if (log.damaged() && !spoiled) {
                 throw violation("reports damage, though nothing damaged its files");
             }
