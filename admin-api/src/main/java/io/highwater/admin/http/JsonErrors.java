@@ -62,6 +62,8 @@ final class JsonErrors {
     private static String expected(@Nullable Class<?> type) {
         if (type == Integer.class) {
             return "a whole number, without quotes or a decimal point";
+        } else if (type == Boolean.class) {
+            return "true or false";
         } else if (type == String.class) {
             return "a string";
         }

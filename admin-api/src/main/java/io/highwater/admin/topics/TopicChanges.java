@@ -1,18 +1,21 @@
 package io.highwater.admin.topics;
 
+import io.highwater.admin.cluster.ControllerCalls;
 import io.highwater.admin.cluster.KnownCluster;
 import io.highwater.admin.http.Deadline;
-import io.highwater.admin.http.RestLimits;
-import io.highwater.kit.controller.AdminCommands;
 import io.highwater.kit.isr.BrokerSurveys;
+import io.highwater.kit.isr.PartitionView;
 import io.highwater.kit.isr.Survey;
 import io.highwater.metadata.ClusterImage;
-import io.highwater.metadata.Refusal;
+import io.highwater.metadata.Partition;
+import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.command.Command;
 import io.highwater.metadata.command.Reply;
 import java.time.Duration;
-import java.util.concurrent.CompletionException;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Has the controller make a change, and waits until whatever the caller does next will find it made. */
@@ -21,61 +24,64 @@ final class TopicChanges {
     private static final Duration SPREAD_TIME = Duration.ofSeconds(10);
     private static final long SURVEY_PAUSE_MILLIS = 10;
 
-    /** @param served whether every live broker knows the topic and all its leaders serve */
-    record Creation(TopicView topic, boolean served) {}
+    /** @param served whether the brokers acted on the change in time */
+    record Outcome<V>(V view, boolean served) {}
 
     private final KnownCluster cluster;
-    private final AdminCommands commands;
+    private final ControllerCalls controller;
     private final BrokerSurveys surveys;
-    private final Duration commandTimeout;
 
-    TopicChanges(KnownCluster cluster, AdminCommands commands, BrokerSurveys surveys, RestLimits limits) {
+    TopicChanges(KnownCluster cluster, ControllerCalls controller, BrokerSurveys surveys) {
         this.cluster = cluster;
-        this.commands = commands;
+        this.controller = controller;
         this.surveys = surveys;
-        this.commandTimeout = limits.commandTimeout();
     }
 
-    Creation create(Command.CreateTopic command) throws InterruptedException {
-        Reply.Created created = send(command);
-        Deadline deadline = Deadline.after(SPREAD_TIME);
-        boolean knownHere = cluster.awaitVersion(created.imageVersion(), deadline);
-        while (true) {
-            ClusterImage image = cluster.image();
-            Topic current = image.topic(command.topicId());
-            Survey survey = surveys.ask(image, command.topicId()).join();
-            TopicView view = TopicView.of(current == null ? created.topic() : current, survey);
-            boolean served = knownHere
-                    && survey.allKnow(created.imageVersion())
-                    && view.partitions().stream().allMatch(partition -> partition.highWatermark() != null);
-            if (served || current == null || deadline.passed()) {
-                return new Creation(view, served);
-            }
-            Thread.sleep(SURVEY_PAUSE_MILLIS);
-        }
+    Outcome<TopicView> create(Command.CreateTopic command) throws InterruptedException {
+        Reply.Created created = controller.send(command);
+        return await(created, created.topic(), (topic, survey) -> {
+            TopicView view = TopicView.of(topic, survey);
+            return new Outcome<>(view, view.partitions().stream().allMatch(TopicChanges::serves));
+        });
     }
 
     /** Returns whether every live broker has dropped the topic. */
     boolean delete(Topic topic) throws InterruptedException {
-        long version = send(new Command.DeleteTopic(topic.id())).imageVersion();
-        Deadline deadline = Deadline.after(SPREAD_TIME);
-        cluster.awaitVersion(version, deadline);
-        while (!deadline.passed()) {
-            if (surveys.ask(cluster.image(), topic.id()).join().allKnow(version)) {
-                return true;
-            }
-            Thread.sleep(SURVEY_PAUSE_MILLIS);
-        }
-        return false;
+        Reply deleted = controller.send(new Command.DeleteTopic(topic.id()));
+        return await(deleted, topic, (gone, survey) -> new Outcome<>(gone, true))
+                .served();
     }
 
-    private <R extends Reply> R send(Command<R> command) {
-        // An election is over within a second or two, so there is no point in a long wait for a controller known gone.
-        Duration timeout = cluster.activeController() == null ? commandTimeout.dividedBy(2) : commandTimeout;
-        try {
-            return commands.send(command, timeout).join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof Refusal refusal ? refusal : e;
+    Outcome<PartitionView> elect(Topic topic, int index, @Nullable Integer broker, boolean unclean)
+            throws InterruptedException {
+        Partition before = KnownCluster.partition(topic, index);
+        Reply asked = controller.send(new Command.ElectLeader(new PartitionId(topic.id(), index), broker, unclean));
+        boolean anyLeaderWillDo = broker == null && unclean;
+        Integer wanted = broker == null ? before.replicas().get(0) : broker;
+        return await(asked, topic, (current, survey) -> {
+            PartitionView view = survey.view(current, KnownCluster.partition(current, index));
+            return new Outcome<>(view, serves(view) && (anyLeaderWillDo || wanted.equals(view.leader())));
+        });
+    }
+
+    /** Only a leader that answers under the current epoch gives a high watermark. */
+    private static boolean serves(PartitionView partition) {
+        return partition.highWatermark() != null;
+    }
+
+    private <V> Outcome<V> await(Reply reply, Topic topic, BiFunction<Topic, Survey, Outcome<V>> look)
+            throws InterruptedException {
+        Deadline deadline = Deadline.after(SPREAD_TIME);
+        boolean knownHere = cluster.awaitVersion(reply.imageVersion(), deadline);
+        while (true) {
+            ClusterImage image = cluster.image();
+            Survey survey = surveys.ask(image, topic.id()).join();
+            Outcome<V> seen = look.apply(Objects.requireNonNullElse(image.topic(topic.id()), topic), survey);
+            boolean served = knownHere && seen.served() && survey.allKnow(reply.imageVersion());
+            if (served || deadline.passed()) {
+                return new Outcome<>(seen.view(), served);
+            }
+            Thread.sleep(SURVEY_PAUSE_MILLIS);
         }
     }
 }

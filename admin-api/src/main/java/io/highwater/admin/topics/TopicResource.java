@@ -61,10 +61,10 @@ final class TopicResource {
     @ApiResponse(responseCode = "202", description = "The topic exists, but not all of it is served yet")
     @PostMapping(consumes = MediaType.APPLICATION_JSON_VALUE)
     ResponseEntity<TopicView> createTopic(@RequestBody NewTopic request) throws InterruptedException {
-        TopicChanges.Creation creation = changes.create(request.toCommand());
+        TopicChanges.Outcome<TopicView> creation = changes.create(request.toCommand());
         return ResponseEntity.status(creation.served() ? HttpStatus.CREATED : HttpStatus.ACCEPTED)
-                .location(URI.create("/api/v1/topics/" + creation.topic().name()))
-                .body(creation.topic());
+                .location(URI.create("/api/v1/topics/" + creation.view().name()))
+                .body(creation.view());
     }
 
     @Operation(tags = ApiDocument.TOPICS, summary = "List topics by name")

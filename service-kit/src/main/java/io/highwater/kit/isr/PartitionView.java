@@ -1,5 +1,6 @@
 package io.highwater.kit.isr;
 
+import io.highwater.metadata.Partition;
 import io.highwater.metadata.status.OutOfSyncReason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -7,15 +8,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A partition as operators see it. Whatever cannot be known right now is null.
  *
+ * @param preferredLeader the first replica, unless an operator has asked for another
  * @param osr the assigned replicas that are out of sync
  * @param elr replicas outside the ISR that are known to hold everything committed
  * @param lowWatermark the lowest log start offset among live replicas
+ * @param lastChange null if nothing has changed since the partition was created
  */
 public record PartitionView(
         String topic,
         int partition,
         @Nullable Integer leader,
         int leaderEpoch,
+        int preferredLeader,
         List<Integer> replicas,
         List<Integer> isr,
         List<Integer> osr,
@@ -24,6 +28,7 @@ public record PartitionView(
         @Nullable Long highWatermark,
         @Nullable Long lastStableOffset,
         @Nullable Long lowWatermark,
+        Partition.@Nullable LastChange lastChange,
         List<ReplicaState> replicaStates) {
 
     /** @param lagRecords how far what it has synced is behind the end of the leader's log */

@@ -56,6 +56,7 @@ public final class Survey {
                 partition.index(),
                 partition.offline() ? null : partition.leader(),
                 partition.leaderEpoch(),
+                partition.preferredLeader(),
                 partition.replicas(),
                 partition.isr(),
                 partition.osr(),
@@ -65,6 +66,7 @@ public final class Survey {
                 // No transaction can be open, so everything committed is stable.
                 highWatermark,
                 lowWatermark(states),
+                partition.lastChange(),
                 states);
     }
 

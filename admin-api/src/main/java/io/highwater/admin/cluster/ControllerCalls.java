@@ -1,0 +1,46 @@
+package io.highwater.admin.cluster;
+
+import io.highwater.admin.http.RestLimits;
+import io.highwater.kit.controller.AdminCommands;
+import io.highwater.kit.controller.EventPage;
+import io.highwater.kit.controller.EventQuery;
+import io.highwater.metadata.Refusal;
+import io.highwater.metadata.command.Command;
+import io.highwater.metadata.command.Reply;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import org.springframework.stereotype.Component;
+
+/** Asks the active controller and waits for its answer, or throws its refusal. */
+@Component
+public final class ControllerCalls {
+    private final KnownCluster cluster;
+    private final AdminCommands commands;
+    private final Duration timeout;
+
+    ControllerCalls(KnownCluster cluster, AdminCommands commands, RestLimits limits) {
+        this.cluster = cluster;
+        this.commands = commands;
+        this.timeout = limits.commandTimeout();
+    }
+
+    public <R extends Reply> R send(Command<R> command) {
+        return await(limit -> commands.send(command, limit));
+    }
+
+    EventPage events(EventQuery query) {
+        return await(limit -> commands.events(query, limit));
+    }
+
+    private <R> R await(Function<Duration, CompletableFuture<R>> call) {
+        try {
+            // An election is over within a second or two, so a controller that is known to be gone gets less time.
+            return call.apply(cluster.activeController() == null ? timeout.dividedBy(2) : timeout)
+                    .join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof Refusal refusal ? refusal : e;
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package io.highwater.admin.cluster;
+
+import io.highwater.admin.http.ApiDocument;
+import io.highwater.admin.http.BadRequest;
+import io.highwater.kit.controller.Event;
+import io.highwater.kit.controller.EventQuery;
+import io.highwater.metadata.settings.TopicNames;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+final class EventResource {
+    /** @param nextBefore the next page's {@code before}; null if this page is not full */
+    record Events(List<Event> items, @Nullable Long nextBefore) {}
+
+    private final ControllerCalls controller;
+
+    EventResource(ControllerCalls controller) {
+        this.controller = controller;
+    }
+
+    @Operation(tags = ApiDocument.CLUSTER, summary = "List changes of leaders, ISRs, brokers and topics, newest first")
+    @GetMapping("/api/v1/events")
+    Events listEvents(
+            @Parameter(example = "orders", description = "May have been deleted")
+                    @RequestParam(required = false)
+                    @Nullable
+                    String topic,
+            @RequestParam(required = false) @Nullable Integer partition,
+            @Parameter(description = "The previous page's nextBefore") @RequestParam(required = false) @Nullable
+                    Long before,
+            @RequestParam(defaultValue = "100") int limit) {
+        String name = topic == null || topic.isEmpty() ? null : topic;
+        if (name != null) {
+            TopicNames.check(name);
+        } else if (partition != null) {
+            throw BadRequest.of("A partition belongs to a topic. Add the query parameter topic.");
+        }
+        List<Event> items = controller
+                .events(new EventQuery(name, partition, before, limit))
+                .items();
+        return new Events(
+                items, items.size() < limit ? null : items.get(limit - 1).id());
+    }
+}
