@@ -21,6 +21,14 @@ final class Producers {
      */
     static final long EXPIRY_MILLIS = Duration.ofDays(1).toMillis();
 
+    /**
+     * Short-lived producers would fill the heap within a day, so beyond this many, the quietest go sooner. An hour is
+     * still thirty times as long as a client with default settings retries a batch.
+     */
+    static final int CROWD = 100;
+
+    static final long CROWDED_EXPIRY_MILLIS = Duration.ofHours(1).toMillis();
+
     /** As many as a client may have in flight. */
     private static final int REMEMBERED_BATCHES = 5;
 
@@ -108,7 +116,9 @@ final class Producers {
 
     private void forgetExpired(long uptimeMillis) {
         Iterator<Producer> oldestFirst = byId.values().iterator();
-        while (oldestFirst.hasNext() && uptimeMillis - oldestFirst.next().lastWriteMillis > EXPIRY_MILLIS) {
+        while (oldestFirst.hasNext()
+                && uptimeMillis - oldestFirst.next().lastWriteMillis
+                        > (byId.size() > CROWD ? CROWDED_EXPIRY_MILLIS : EXPIRY_MILLIS)) {
             oldestFirst.remove();
             forgotAny = true;
         }

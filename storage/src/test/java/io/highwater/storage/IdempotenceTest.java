@@ -100,4 +100,19 @@ class IdempotenceTest {
         assertThat(send(1, 0, 40)).isEqualTo(6);
         assertRefused(2, 0, 40, OUT_OF_ORDER_SEQUENCE_NUMBER);
     }
+
+    @Test
+    void shortLivedProducersDoNotPileUpForADay() {
+        for (int id = 1; id <= Producers.CROWD + 1; id++) {
+            send(id, 0, 0);
+        }
+        assertRefused(1000, 0, 40, OUT_OF_ORDER_SEQUENCE_NUMBER);
+        broker.idle();
+
+        broker.tick(Producers.CROWDED_EXPIRY_MILLIS + 1);
+        send(1000, 0, 0);
+
+        assertThat(send(3, 0, 0)).as("a retry of the oldest that is kept").isEqualTo(4);
+        assertThat(send(2, 0, 40)).as("one that was forgotten").isEqualTo(2 * (Producers.CROWD + 2));
+    }
 }
