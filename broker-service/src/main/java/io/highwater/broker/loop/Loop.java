@@ -44,8 +44,12 @@ public final class Loop implements Executor {
 
     /** Queues a task that changes replicas or logs. If it fails, the broker stops. After shutdown it is dropped. */
     public void executeVital(Runnable task) {
+        executeUnlessEnded(() -> FailStop.run(task));
+    }
+
+    private void executeUnlessEnded(Runnable task) {
         try {
-            eventLoop.execute(() -> FailStop.run(task));
+            eventLoop.execute(task);
         } catch (RejectedExecutionException e) {
             // The loop has ended, and with it everything that the task could have changed.
         }
@@ -62,13 +66,13 @@ public final class Loop implements Executor {
 
     /**
      * Runs the task once, after the sockets that are ready now have been read. This is how flushes and hand-offs are
-     * batched. Called only on this loop.
+     * batched. Called only on this loop. The last tasks of a loop that is shutting down get no such end.
      */
     public void atTurnEnd(Runnable task) {
         atTurnEnd.add(task);
         if (!turnEndQueued) {
             turnEndQueued = true;
-            eventLoop.execute(endTurn);
+            executeUnlessEnded(endTurn);
         }
     }
 
@@ -77,7 +81,8 @@ public final class Loop implements Executor {
         for (int left = atTurnEnd.size(); left > 0; left--) {
             try {
                 atTurnEnd.remove().run();
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | OutOfMemoryError e) {
+                // Direct memory can run out without ending the process, and a journal flush may be next in line.
                 LOG.error("A connection's work failed", e);
             }
         }

@@ -80,7 +80,7 @@ public final class LoopRouter implements Router {
     private static void runAlone(Runnable task) {
         try {
             task.run();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             LOG.error("A client's request failed unexpectedly", e);
         }
     }
