@@ -85,8 +85,11 @@ public final class ReplicationClient {
                     .connect(address)
                     .addListener(connected -> {
                         if (!connected.isSuccess()) {
-                            complain(String.valueOf(connected.cause().getMessage()));
-                            closed();
+                            // Netty reports on a thread of its own if it could not even open a socket.
+                            loop.runVital(() -> {
+                                complain(String.valueOf(connected.cause().getMessage()));
+                                closed();
+                            });
                         }
                     });
         }
