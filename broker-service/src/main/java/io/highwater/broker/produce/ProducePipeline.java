@@ -27,6 +27,7 @@ public final class ProducePipeline {
     static final long TOPIC_WAIT_MILLIS = 250;
     private static final long TOPIC_POLL_MILLIS = 5;
     private static final long IMPATIENT_MILLIS = 10_000;
+    private static final long CHEAP_REQUEST_BYTES = 4 << 20;
 
     private final Router router;
     private final TopicRules rules;
@@ -76,17 +77,15 @@ public final class ProducePipeline {
 
     private void validate(Stage stage, ClusterImage image) {
         List<Check> checks = new ArrayList<>();
-        boolean expensive = false;
         for (Write write : stage.production.writes()) {
             Topic topic = write.topic().in(image);
             if (topic == null || topic.partition(write.partition()) == null) {
                 write.refuse(new Refusal(write.topic().missingFrom(image), "This topic or partition does not exist."));
             } else if (write.refusal() == null) {
                 checks.add(new Check(write, new PartitionId(topic.id(), write.partition()), rules.of(image, topic)));
-                expensive |= BatchValidator.isExpensive(write.bytes());
             }
         }
-        if (expensive) {
+        if (expensive(checks)) {
             validators.execute(() -> {
                 run(checks, stage.delivery);
                 router.post(() -> advance(stage));
@@ -95,6 +94,21 @@ public final class ProducePipeline {
             run(checks, stage.delivery);
             advance(stage);
         }
+    }
+
+    /** Batches that are cheap one by one add up, so a loop takes on only one that it has to unpack. */
+    private static boolean expensive(List<Check> checks) {
+        long bytes = 0;
+        int packed = 0;
+        for (Check check : checks) {
+            Write write = check.write();
+            bytes += write.sizeBytes();
+            packed += write.codecId() == 0 ? 0 : 1;
+            if (BatchValidator.isExpensive(write.bytes())) {
+                return true;
+            }
+        }
+        return packed > 1 || bytes > CHEAP_REQUEST_BYTES;
     }
 
     private void run(List<Check> checks, Delivery delivery) {
@@ -106,7 +120,7 @@ public final class ProducePipeline {
                         write, check.partition(), BatchValidator.validate(write.bytes(), check.rules(), nowMillis));
             } catch (Refusal refusal) {
                 write.refuse(refusal);
-            } catch (RuntimeException | LinkageError e) {
+            } catch (RuntimeException | Error e) {
                 // Such as a codec whose native library cannot load. The writes behind this one must still move.
                 LOG.error("Validating a batch for {} failed unexpectedly", check.partition(), e);
                 write.refuse(new Refusal(

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One batch of a produce request, and what became of it. */
 public final class Write {
+    /** Where the byte with the codec's three bits lies in a batch. */
+    private static final int CODEC_BYTE = 22;
+
     private final TopicRef topic;
     private final int partition;
     private final ByteBuffer bytes;
@@ -36,6 +39,11 @@ public final class Write {
 
     public int sizeBytes() {
         return sizeBytes;
+    }
+
+    /** The id of the compression that the batch claims; 0 for none. Asked before the write is taken. */
+    public int codecId() {
+        return sizeBytes > CODEC_BYTE ? bytes.get(bytes.position() + CODEC_BYTE) & 7 : 0;
     }
 
     /** Null if the write was refused. */

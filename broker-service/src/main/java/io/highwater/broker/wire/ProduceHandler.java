@@ -29,9 +29,6 @@ final class ProduceHandler implements Handler<ProduceRequestData> {
     private static final short FIRST_WITH_HINTS = 10;
     private static final short FIRST_WITH_TOPIC_IDS = 13;
 
-    /** Where the byte with the codec's three bits lies in a batch. */
-    private static final int CODEC_BYTE = 22;
-
     private final KafkaMeters meters;
 
     ProduceHandler(KafkaMeters meters) {
@@ -64,9 +61,7 @@ final class ProduceHandler implements Handler<ProduceRequestData> {
         Write write = new Write(topic, partition.index(), bytes);
         if (acks < -1 || acks > 1) {
             write.refuse(new Refusal(ErrorCode.INVALID_REQUIRED_ACKS, "acks must be 0, 1 or -1, not " + acks + "."));
-        } else if (version < FIRST_WITH_ZSTD
-                && bytes.remaining() > CODEC_BYTE
-                && (bytes.get(bytes.position() + CODEC_BYTE) & 7) == CompressionType.ZSTD.id) {
+        } else if (version < FIRST_WITH_ZSTD && write.codecId() == CompressionType.ZSTD.id) {
             write.refuse(new Refusal(ErrorCode.UNSUPPORTED_COMPRESSION_TYPE, "zstd needs Produce version 7."));
         }
         return write;

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
@@ -75,6 +76,27 @@ class ProducePipelineTest {
         validations.removeLast().run();
 
         assertThat(appendedSizes()).containsExactly(first.sizeBytes(), second.sizeBytes(), third.sizeBytes());
+    }
+
+    @Test
+    void manyBatchesThatAreCheapOneByOneAreNotValidatedOnTheLoop() {
+        Compression gzip = Compression.gzip().build();
+        submit(
+                "packed",
+                IntStream.range(0, 50)
+                        .mapToObj(i -> write("t", i % 3, gzip, 100))
+                        .toArray(Write[]::new));
+        submit(
+                "plain",
+                IntStream.range(0, 10)
+                        .mapToObj(i -> write("t", i % 3, Compression.NONE, 900_000))
+                        .toArray(Write[]::new));
+        assertThat(validations).hasSize(2);
+        assertThat(appendedSizes()).isEmpty();
+
+        validations.forEach(Runnable::run);
+
+        assertThat(appendedSizes()).hasSize(60);
     }
 
     @Test
