@@ -51,7 +51,7 @@ public final class Exchange {
     /** Called once, while the request is being dispatched, and only for a version that the codec knows. */
     public ApiMessage decode() {
         ApiMessageType type = ApiMessageType.fromApiKey(apiKey);
-        RequestDecoder decoder = new RequestDecoder(frame.bytes());
+        RequestDecoder decoder = new RequestDecoder(frame.bytes(), apiKey);
         ApiMessage body = type.newRequest();
         try {
             clientId = new RequestHeaderData(decoder, type.requestHeaderVersion(version)).clientId();

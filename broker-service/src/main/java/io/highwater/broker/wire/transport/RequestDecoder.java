@@ -1,6 +1,7 @@
 package io.highwater.broker.wire.transport;
 
 import java.nio.ByteBuffer;
+import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
 
 /**
@@ -9,12 +10,21 @@ import org.apache.kafka.common.protocol.ByteBufferAccessor;
  */
 final class RequestDecoder extends ByteBufferAccessor {
     private static final int FIELD_HEAP_BYTES = 32;
+
+    /** A partition is only two fields of a Produce request, but becomes a write, an outcome and part of a reply. */
+    private static final int PRODUCE_FIELD_HEAP_BYTES = 128;
+
+    /** A name is looked up and answered, however short it is. */
+    private static final int NAME_HEAP_BYTES = 128;
+
     private static final long MAX_HEAP_BYTES = 16 << 20;
 
+    private final int fieldHeapBytes;
     private long heapBytes;
 
-    RequestDecoder(ByteBuffer bytes) {
+    RequestDecoder(ByteBuffer bytes, short apiKey) {
         super(bytes);
+        fieldHeapBytes = apiKey == ApiKeys.PRODUCE.id ? PRODUCE_FIELD_HEAP_BYTES : FIELD_HEAP_BYTES;
     }
 
     /** An estimate. */
@@ -24,31 +34,31 @@ final class RequestDecoder extends ByteBufferAccessor {
 
     @Override
     public short readShort() {
-        count(FIELD_HEAP_BYTES);
+        count(fieldHeapBytes);
         return super.readShort();
     }
 
     @Override
     public int readInt() {
-        count(FIELD_HEAP_BYTES);
+        count(fieldHeapBytes);
         return super.readInt();
     }
 
     @Override
     public long readLong() {
-        count(FIELD_HEAP_BYTES);
+        count(fieldHeapBytes);
         return super.readLong();
     }
 
     @Override
     public int readUnsignedVarint() {
-        count(FIELD_HEAP_BYTES);
+        count(fieldHeapBytes);
         return super.readUnsignedVarint();
     }
 
     @Override
     public byte[] readArray(int size) {
-        count(Math.min(size, remaining()));
+        count(NAME_HEAP_BYTES + Math.min(size, remaining()));
         return super.readArray(size);
     }
 

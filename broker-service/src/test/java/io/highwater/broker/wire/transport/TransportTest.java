@@ -212,6 +212,29 @@ class TransportTest {
     }
 
     @Test
+    void aRequestIsChargedForTheAnswersThatItsPartitionsAndNamesNeed() throws Exception {
+        listen(10, LONG, LONG);
+
+        assertThat(closed(send(produceTo(100_000)))).isTrue();
+        assertThat(closed(send(
+                        new MetadataRequestData().setTopics(Collections.nCopies(200_000, new MetadataRequestTopic())))))
+                .isTrue();
+        assertThat(started).isEmpty();
+
+        Socket largest = send(produceTo(30_000));
+        answer(nextStarted());
+        assertThat(nextReplyId(largest)).isZero();
+    }
+
+    private static ApiMessage produceTo(int partitions) {
+        ProduceRequestData request = new ProduceRequestData();
+        request.topicData()
+                .add(new TopicProduceData()
+                        .setPartitionData(Collections.nCopies(partitions, new PartitionProduceData())));
+        return request;
+    }
+
+    @Test
     void aConnectionPastTheLimitIsClosedUntilAnotherLeaves() throws Exception {
         listen(1, LONG, LONG);
         Socket first = send(produce());
