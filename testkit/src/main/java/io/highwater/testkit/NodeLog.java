@@ -28,11 +28,15 @@ record NodeLog(Path file) {
         });
     }
 
-    /** The part after a position that says why the node ended: Spring's diagnosis, or the last lines. */
+    /** The part after a position that says why the node ended: Spring's diagnosis, or else the last complaints. */
     String cause(long position) {
         String text = since(position);
         int diagnosis = text.lastIndexOf(SPRING_DIAGNOSIS);
-        return diagnosis < 0 ? lastLines(text, EXCERPT_LINES) : lastLines(text.substring(diagnosis), Integer.MAX_VALUE);
+        if (diagnosis >= 0) {
+            return lastLines(text.substring(diagnosis), Integer.MAX_VALUE);
+        }
+        String complaints = lastLines(text.replaceAll("(?m)^\\S+ +INFO .*", ""), EXCERPT_LINES);
+        return complaints.isEmpty() ? lastLines(text, EXCERPT_LINES) : complaints;
     }
 
     /** The last lines that are neither blank nor stack frames, indented. */

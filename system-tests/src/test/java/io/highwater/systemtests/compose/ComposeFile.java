@@ -3,6 +3,7 @@ package io.highwater.systemtests.compose;
 import io.highwater.systemtests.support.CommandResult;
 import io.highwater.testkit.Installation;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -29,6 +30,12 @@ record ComposeFile(JsonNode services) {
         return services.propertyNames().stream()
                 .filter(name -> !name.equals("init"))
                 .toList();
+    }
+
+    /** How long Compose gives a service to become healthy. */
+    Duration startPeriod(String service) {
+        return Duration.parse(
+                "PT" + services.get(service).at("/healthcheck/start_period").asString());
     }
 
     List<PublishedPort> ports(String service) {

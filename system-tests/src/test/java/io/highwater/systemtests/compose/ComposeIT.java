@@ -83,9 +83,11 @@ class ComposeIT {
             containers.up();
             containers.healthCheck("admin").failure();
             for (String node : file.nodes()) {
-                eventually(() -> assertThat(containers.healthCheck(node).exitCode())
-                        .as(containers.log(node))
-                        .isZero());
+                eventually(
+                        file.startPeriod(node),
+                        () -> assertThat(containers.healthCheck(node).exitCode())
+                                .as(containers.log(node))
+                                .isZero());
             }
 
             Rest admin = published(8080 + offset);

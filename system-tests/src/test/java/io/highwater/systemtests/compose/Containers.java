@@ -25,8 +25,8 @@ final class Containers implements AutoCloseable {
     private static final String IMAGE = "/opt/highwater";
     private static final Path JDK = Path.of(System.getProperty("java.home"), "bin");
 
-    // Like a container, the command ends with whoever runs it: here, when this JVM's end of its input closes.
-    private static final String TETHER = "exec 3<&0; (read -r line <&3; kill -KILL $$) & exec \"$@\"";
+    // As in a container, the command has a session of its own. It is killed when this JVM's end of its input closes.
+    private static final String TETHER = "exec 3<&0; (read -r line <&3; kill -KILL $$) & exec setsid \"$@\"";
 
     private final ComposeFile file;
     private final Path directory;

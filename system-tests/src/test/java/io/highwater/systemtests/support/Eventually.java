@@ -11,11 +11,15 @@ public final class Eventually {
     private Eventually() {}
 
     public static void eventually(ThrowingRunnable assertions) {
+        eventually(LIMIT, assertions);
+    }
+
+    public static void eventually(Duration limit, ThrowingRunnable assertions) {
         Awaitility.await()
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(100))
-                .atMost(LIMIT)
+                .atMost(limit)
                 .untilAsserted(assertions);
     }
 }

@@ -77,4 +77,9 @@ public record Rest(URI root) {
                 .expect(201);
         return name;
     }
+
+    public UUID topicId(String topic) {
+        return UUID.fromString(
+                get("/api/v1/topics/" + topic).expect(200).get("id").asString());
+    }
 }

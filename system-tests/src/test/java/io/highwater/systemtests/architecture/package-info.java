@@ -1,0 +1,5 @@
+/** The structure that the code must keep. */
+@NullMarked
+package io.highwater.systemtests.architecture;
+
+import org.jspecify.annotations.NullMarked;
