@@ -5,6 +5,7 @@ import io.highwater.benchmarks.cluster.Contender;
 import io.highwater.benchmarks.cluster.ManagedCluster;
 import io.highwater.benchmarks.cluster.Patience;
 import io.highwater.benchmarks.cluster.RoundTopic;
+import io.highwater.benchmarks.cluster.SlowDisk;
 import io.highwater.benchmarks.report.Figures;
 import io.highwater.benchmarks.report.Metric;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartitionInfo;
@@ -27,6 +29,7 @@ record Failover(Victim victim, Fault fault, Load load) implements Workload {
     enum Fault {
         KILLED,
         FROZEN,
+        SLOW_DISK,
         STOPPED
     }
 
@@ -57,14 +60,13 @@ record Failover(Victim victim, Fault fault, Load load) implements Workload {
 
             SteadyWriter steady = new SteadyWriter(writer, load);
             steady.writeFor(round.duration());
-            steady.writeThrough(() -> strike(process, topic, survivors, figures));
+            Runnable lift = steady.writeThrough(() -> strike(process, topic, survivors, figures));
             steady.writeFor(round.duration());
             writer.flush();
             figures.with(Metric.LONGEST_PAUSE, steady.pauses.longestSeconds());
 
-            if (fault == Fault.FROZEN) {
-                Commands.thaw(process);
-            } else {
+            lift.run();
+            if (!process.isAlive()) {
                 check(writer, figures);
                 cluster.restart(broker);
             }
@@ -83,19 +85,26 @@ record Failover(Victim victim, Fault fault, Load load) implements Workload {
                 .orElseThrow();
     }
 
-    private void strike(ProcessHandle process, RoundTopic topic, List<Node> survivors, Figures figures) {
+    /** Returns what lifts the fault from a broker that is still alive. */
+    private Runnable strike(ProcessHandle process, RoundTopic topic, List<Node> survivors, Figures figures) {
         long startNanos = System.nanoTime();
         switch (fault) {
             case KILLED -> process.destroyForcibly();
             case STOPPED -> process.destroy();
-            case FROZEN -> Commands.freeze(process);
+            case SLOW_DISK -> {
+                return new SlowDisk(process)::close;
+            }
+            case FROZEN -> {
+                Commands.freeze(process);
+                if (victim == Victim.LEADER) {
+                    FreshClient.writeToNewLeader(topic, survivors);
+                    figures.with(Metric.NEW_LEADER, (System.nanoTime() - startNanos) / 1e9);
+                }
+                return () -> Commands.thaw(process);
+            }
         }
-        if (fault != Fault.FROZEN) {
-            Patience.get("a broker to end", process.onExit());
-        } else if (victim == Victim.LEADER) {
-            FreshClient.writeToNewLeader(topic, survivors);
-            figures.with(Metric.NEW_LEADER, (System.nanoTime() - startNanos) / 1e9);
-        }
+        Patience.get("a broker to end", process.onExit());
+        return () -> {};
     }
 
     /** With acks=1 a loss breaks no promise of Kafka's, so it is a figure and not a failure. */
@@ -125,13 +134,14 @@ record Failover(Victim victim, Fault fault, Load load) implements Workload {
         }
 
         /** Writes until every partition has acknowledged a record that was sent after the fault was complete. */
-        void writeThrough(Runnable fault) {
+        Runnable writeThrough(Supplier<Runnable> fault) {
             pauses.faultBegins(System.nanoTime());
-            CompletableFuture<Void> struck = CompletableFuture.runAsync(fault);
+            CompletableFuture<Runnable> struck = CompletableFuture.supplyAsync(fault);
             writeUntil(struck::isDone);
-            Patience.get("the fault", struck);
+            Runnable lift = Patience.get("the fault", struck);
             long firstAfterFault = next;
             writeUntil(() -> pauses.allReached(firstAfterFault));
+            return lift;
         }
 
         /** Bounded by the client: a record that it cannot deliver in time fails the next send. */

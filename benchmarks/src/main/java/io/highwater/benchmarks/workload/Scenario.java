@@ -2,6 +2,7 @@ package io.highwater.benchmarks.workload;
 
 import static io.highwater.benchmarks.workload.Failover.Fault.FROZEN;
 import static io.highwater.benchmarks.workload.Failover.Fault.KILLED;
+import static io.highwater.benchmarks.workload.Failover.Fault.SLOW_DISK;
 import static io.highwater.benchmarks.workload.Failover.Fault.STOPPED;
 import static io.highwater.benchmarks.workload.Failover.Victim.FOLLOWER;
 import static io.highwater.benchmarks.workload.Failover.Victim.LEADER;
@@ -38,6 +39,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             failover("leader-frozen", new Failover(LEADER, FROZEN, Load.DEFAULTS)),
             failover("leader-frozen-tuned", new Failover(LEADER, FROZEN, Load.SHORT_TIMEOUT)),
             failover("follower-frozen", new Failover(FOLLOWER, FROZEN, Load.DEFAULTS)),
+            failover("follower-disk-slow", new Failover(FOLLOWER, SLOW_DISK, Load.DEFAULTS)),
             failover("leader-stopped", new Failover(LEADER, STOPPED, Load.DEFAULTS)),
             failover("leader-stopped-acks1", new Failover(LEADER, STOPPED, Load.LEADER_ACKS)),
             failover("follower-stopped", new Failover(FOLLOWER, STOPPED, Load.DEFAULTS)));
