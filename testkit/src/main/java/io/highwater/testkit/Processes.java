@@ -6,19 +6,19 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Starts and recognises operating-system processes, on Linux and macOS. */
-final class Processes {
+public final class Processes {
     // macOS has no setsid; there, ignoring the terminal's signals is what lets a process outlive it.
     private static final String DETACH =
             "trap '' HUP INT TSTP; if command -v setsid >/dev/null 2>&1; then exec setsid \"$@\"; fi; exec \"$@\"";
 
     private Processes() {}
 
-    static String java() {
+    public static String java() {
         return Path.of(System.getProperty("java.home"), "bin", "java").toString();
     }
 
     /** A process that outlives its parent's terminal and process group. It keeps the id that it starts with. */
-    static ProcessBuilder detached(List<String> command) {
+    public static ProcessBuilder detached(List<String> command) {
         List<String> wrapped = new ArrayList<>(List.of("/bin/sh", "-c", DETACH, "sh"));
         wrapped.addAll(command);
         return new ProcessBuilder(wrapped).redirectErrorStream(true);
@@ -36,7 +36,7 @@ final class Processes {
         });
     }
 
-    static void signal(ProcessHandle process, String signal) {
+    public static void signal(ProcessHandle process, String signal) {
         run(
                 "Cannot send SIG" + signal + " to process " + process.pid(),
                 List.of("/bin/sh", "-c", "kill -" + signal + " " + process.pid()));

@@ -13,14 +13,6 @@ public final class Commands {
         run(List.of("sync"));
     }
 
-    public static void freeze(ProcessHandle process) {
-        run(List.of("kill", "-STOP", Long.toString(process.pid())));
-    }
-
-    public static void thaw(ProcessHandle process) {
-        run(List.of("kill", "-CONT", Long.toString(process.pid())));
-    }
-
     static long residentBytes(ProcessHandle process) {
         return 1024 * Long.parseLong(run(List.of("ps", "-o", "rss=", "-p", Long.toString(process.pid()))));
     }

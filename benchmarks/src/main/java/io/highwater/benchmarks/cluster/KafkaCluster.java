@@ -1,5 +1,6 @@
 package io.highwater.benchmarks.cluster;
 
+import io.highwater.testkit.Processes;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -127,16 +128,16 @@ public final class KafkaCluster implements ManagedCluster {
     private synchronized void launch(int node, List<String> flags, String... classAndArguments) {
         requireOpen();
         List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(Processes.java());
         command.addAll(flags);
         command.addAll(List.of("-cp", classpath));
         command.addAll(List.of(classAndArguments));
         command.add(settingsFile(node).toString());
         try {
+            // As Highwater's nodes are: Linux shares the processors among sessions first, and only then among threads.
             processes.put(
                     node,
-                    new ProcessBuilder(command)
-                            .redirectErrorStream(true)
+                    Processes.detached(command)
                             .redirectOutput(ProcessBuilder.Redirect.appendTo(logFile(node)))
                             .start());
         } catch (IOException e) {

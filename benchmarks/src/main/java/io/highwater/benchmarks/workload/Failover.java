@@ -1,6 +1,5 @@
 package io.highwater.benchmarks.workload;
 
-import io.highwater.benchmarks.cluster.Commands;
 import io.highwater.benchmarks.cluster.Contender;
 import io.highwater.benchmarks.cluster.ManagedCluster;
 import io.highwater.benchmarks.cluster.Patience;
@@ -8,6 +7,7 @@ import io.highwater.benchmarks.cluster.RoundTopic;
 import io.highwater.benchmarks.cluster.SlowDisk;
 import io.highwater.benchmarks.report.Figures;
 import io.highwater.benchmarks.report.Metric;
+import io.highwater.testkit.Processes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -95,12 +95,12 @@ record Failover(Victim victim, Fault fault, Load load) implements Workload {
                 return new SlowDisk(process)::close;
             }
             case FROZEN -> {
-                Commands.freeze(process);
+                Processes.signal(process, "STOP");
                 if (victim == Victim.LEADER) {
                     FreshClient.writeToNewLeader(topic, survivors);
                     figures.with(Metric.NEW_LEADER, (System.nanoTime() - startNanos) / 1e9);
                 }
-                return () -> Commands.thaw(process);
+                return () -> Processes.signal(process, "CONT");
             }
         }
         Patience.get("a broker to end", process.onExit());
