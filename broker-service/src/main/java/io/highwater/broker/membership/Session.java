@@ -46,6 +46,7 @@ public final class Session {
     private ClusterImage newest = ClusterImage.EMPTY;
     private Command.Heartbeat.Intent intent = Command.Heartbeat.Intent.SERVE;
     private Runnable whenHeard = () -> {};
+    private long handedOverVersion;
     private long appliedVersion;
     private boolean asking;
     private long nowMillis;
@@ -91,7 +92,8 @@ public final class Session {
             return;
         }
         foreignHistory = false;
-        if (image.version() < registered.imageVersion()) {
+        // Controllers that were restored from a backup can offer an older image of the same history.
+        if (image.version() < registered.imageVersion() || image.version() <= handedOverVersion) {
             return;
         }
         Broker self = image.broker(registration.brokerId());
@@ -99,12 +101,13 @@ public final class Session {
             effects.fail("Another process has registered as broker " + registration.brokerId()
                     + ". Give each broker a highwater.node-id of its own.");
         } else {
+            handedOverVersion = image.version();
             effects.apply(image);
         }
     }
 
     public void applied(ClusterImage image) {
-        appliedVersion = image.version();
+        appliedVersion = Math.max(appliedVersion, image.version());
         Broker self = image.broker(registration.brokerId());
         if (self != null && !self.live() && intent == Command.Heartbeat.Intent.SERVE) {
             hurry();

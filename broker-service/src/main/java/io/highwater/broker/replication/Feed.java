@@ -3,9 +3,13 @@ package io.highwater.broker.replication;
 import io.highwater.metadata.Refusal;
 import io.highwater.storage.Batches;
 import io.highwater.storage.Outcome;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One follower's subscription, on the leader: how far it has been sent the log. It exists only once the logs match. */
 final class Feed implements Outcome<Batches> {
+    private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
+
     private final ShardContext shard;
     private final FollowerStream stream;
     private final long subscription;
@@ -56,8 +60,15 @@ final class Feed implements Outcome<Batches> {
 
     void synced(long offset) {
         if (offset > nextOffset) {
-            throw new IllegalStateException("Broker %d claims offset %d of %s, but was sent only up to %d"
-                    .formatted(follower.brokerId(), offset, leader.log().partition(), nextOffset));
+            // The fault is that follower's. It now falls out of the ISR, and this broker's other partitions go on.
+            LOG.error(
+                    "Broker {} claims offset {} of {}, but was sent only up to {}. Restart that broker.",
+                    follower.brokerId(),
+                    offset,
+                    leader.log().partition(),
+                    nextOffset);
+            cancel();
+            return;
         }
         leader.followerSynced(follower, offset);
     }

@@ -23,6 +23,7 @@ final class Handover {
     private boolean paused;
     private long pausedMillis;
     private long notBeforeMillis;
+    private int proposedInPartitionEpoch = -1;
 
     Handover(ShardContext shard, IsrRule rule, Proposer proposer, Cooldown cooldown, Progress leader) {
         this.shard = shard;
@@ -34,6 +35,11 @@ final class Handover {
 
     boolean paused() {
         return paused;
+    }
+
+    /** Whether the controller may have granted a handover, even one that this leader has given up on. */
+    boolean undecided(Partition partition) {
+        return partition.partitionEpoch() == proposedInPartitionEpoch;
     }
 
     /** Whether another replica should lead, now or once it has proved itself. */
@@ -64,6 +70,7 @@ final class Handover {
             pausedMillis = nowMillis;
         }
         if (paused && answered && !proposer.busy() && successor.position() >= endOffset) {
+            proposedInPartitionEpoch = partition.partitionEpoch();
             proposer.propose(partition, changeTo(successor, partition));
         }
     }

@@ -4,9 +4,13 @@ import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 
 /** Batches that may not be appended yet, because the disk is behind or leadership is being handed over. */
 final class HeldAppends {
+    private static final String NOT_TAKEN =
+            "The batch was not appended in time: the broker's disk is behind, or it is handing the partition over.";
+
     private final Deque<Held> held = new ArrayDeque<>();
 
     record Held(Append append, long deadlineMillis) {}
@@ -24,11 +28,13 @@ final class HeldAppends {
     }
 
     void expire(long nowMillis) {
-        while (!held.isEmpty() && nowMillis >= held.element().deadlineMillis()) {
-            turnAway(
-                    held.remove().append(),
-                    new Refusal(ErrorCode.REQUEST_TIMED_OUT, "The broker's disk is too far behind to take the batch."));
+        if (held.isEmpty()) {
+            return;
         }
+        List<Held> expired =
+                held.stream().filter(one -> nowMillis >= one.deadlineMillis()).toList();
+        held.removeIf(one -> nowMillis >= one.deadlineMillis());
+        expired.forEach(one -> turnAway(one.append(), new Refusal(ErrorCode.REQUEST_TIMED_OUT, NOT_TAKEN)));
     }
 
     void refuseAll(Refusal refusal) {

@@ -93,6 +93,10 @@ final class LeaderReplica implements PartitionLeader, ShardContext.Ticking {
         return handover.paused();
     }
 
+    boolean handoverUndecided() {
+        return handover.undecided(partition);
+    }
+
     /** Whether a stopping broker should wait for this partition to move. */
     boolean canHandOver() {
         return rule.successor() != null;

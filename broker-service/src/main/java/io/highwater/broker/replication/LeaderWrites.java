@@ -85,8 +85,9 @@ final class LeaderWrites {
         }
         leader.appended();
         append.taken();
-        // A retried batch waits like the first, since being in this log does not make it safe.
-        boolean all = append.acks() == Acks.ALL;
+        // A retried batch waits like the first, since being in this log does not make it safe. And while a successor
+        // may already lead, acks=1 waits for the commit too, or a planned handover could lose it.
+        boolean all = append.acks() == Acks.ALL || leader.handoverUndecided();
         long safeOffset = all ? leader.highWatermark() : leader.log().syncedOffset();
         if (append.acks() == Acks.NONE || appended.endOffset() <= safeOffset) {
             append.succeeded(appended);

@@ -83,6 +83,37 @@ class HandoverTest {
     }
 
     @Test
+    void aLeaderThatHearsLateOfItsHandoverAcknowledgesNothingThatItsSuccessorLacks() {
+        cluster.cut(A, C);
+        cluster.produce(LEADER, "a");
+        cluster.elect(C, false).result();
+        cluster.runFor(100);
+        cluster.broker(A).staleMetadata.begin();
+        cluster.mend(A, C);
+        cluster.awaitLeader(C);
+        cluster.runFor(2_000);
+        var late = cluster.sendTo(A, cluster.plain(LEADER, "late"));
+
+        cluster.broker(A).staleMetadata.end();
+        assertThat(cluster.awaitAnswer(late).error()).isEqualTo(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+    }
+
+    @Test
+    void aWriteThatIsHeldDuringAHandoverKeepsItsOwnTimeout() {
+        cluster.cut(A, C);
+        cluster.produce(LEADER, "a");
+        cluster.elect(C, false).result();
+        cluster.runFor(50);
+        var patient = cluster.send(cluster.plain(LEADER, "patient"));
+        Receipt<Appended> hasty = new Receipt<>();
+        cluster.plain(LEADER, "hasty")
+                .arriveAt(cluster.parts(), cluster.broker(A).process(), 100, hasty);
+
+        assertThat(cluster.awaitAnswer(hasty).error()).isEqualTo(ErrorCode.REQUEST_TIMED_OUT);
+        assertThat(patient.answered()).isFalse();
+    }
+
+    @Test
     void aHandoverThatNoControllerAnswersDoesNotKeepWritersWaiting() {
         cluster.crash(A);
         cluster.start(A);

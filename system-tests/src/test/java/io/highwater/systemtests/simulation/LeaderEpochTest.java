@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.highwater.broker.replication.PartitionLeader;
+import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import io.highwater.storage.EpochEnd;
@@ -156,6 +157,18 @@ class LeaderEpochTest {
         cluster.awaitIsr(A, B, C);
         assertThat(cluster.stored(C)).containsExactly("new");
         assertThat(cluster.broker(C).process().logs()).hasSize(1);
+    }
+
+    @Test
+    void aBrokerNeverGoesBackToOlderMetadata() {
+        ClusterImage older = cluster.parts().image();
+        cluster.recreateTopic();
+        cluster.produce(ALL, "a");
+        for (int repeat = 0; repeat < 20; repeat++) {
+            cluster.broker(A).process().offer(older);
+        }
+        cluster.runFor(100);
+        assertThat(cluster.consume()).containsExactly("a");
     }
 
     private void leadAlone(int broker, String... values) {

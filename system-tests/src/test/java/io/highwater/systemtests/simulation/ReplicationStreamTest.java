@@ -76,6 +76,18 @@ class ReplicationStreamTest {
     }
 
     @Test
+    void aFollowerThatClaimsMoreThanItWasSentIsDroppedAndTheLeaderGoesOn() {
+        var x = uncommittedWrite();
+        Link.Receiver<ToLeader> leader = connectAsC();
+        leader.received(subscribe(100, 0, 0, PartitionLog.NO_EPOCH));
+        leader.received(new ToLeader.Synced(100, 1));
+        assertThat(x.answered()).isFalse();
+
+        assertThat(cluster.awaitAnswer(x).succeeded()).isTrue();
+        assertThat(cluster.partition().osr()).containsExactly(C);
+    }
+
+    @Test
     void batchesFlowOnlyOnCreditAndCreditAcknowledgesNothing() {
         var x = uncommittedWrite();
         Link.Receiver<ToLeader> leader = connectAsC();

@@ -52,6 +52,8 @@ final class Simulation {
         cluster.controller.crash();
         cluster.machines.forEach(Machine::cutPower);
         restored.restore(oldImage);
+        // A heartbeat still on its way would make its sender the last survivor, and under min ISR 1 the only candidate.
+        cluster.scheduler.runFor(100);
         cluster.controller.start();
         for (Machine machine : cluster.machines) {
             cluster.scheduler.after(cluster.scheduler.between(0, RESTART_SPREAD_MILLIS), machine::start);
