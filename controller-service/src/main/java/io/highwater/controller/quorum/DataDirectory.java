@@ -46,6 +46,11 @@ final class DataDirectory implements AutoCloseable {
         return root.resolve("raft");
     }
 
+    /** The group's own directory, once there is a group. */
+    Path log() {
+        return log(identity);
+    }
+
     Path database() {
         return root.resolve("database");
     }
@@ -58,6 +63,7 @@ final class DataDirectory implements AutoCloseable {
     void join(List<Member> founders) throws IOException {
         Introduction joined = new Introduction(identity.clusterId(), identity.member(), founders);
         Files.createDirectories(log(joined));
+        new RaftFiles(() -> log(joined)).format();
         DurableFiles.sync(raft());
         identity = write(joined);
     }
@@ -112,8 +118,9 @@ final class DataDirectory implements AutoCloseable {
                             + ". Check highwater.node-id and highwater.data-dir.");
         }
         // Starting an empty log under the old identity could cast a second vote in one election.
-        if (!stored.founders().isEmpty() && !Files.isDirectory(log(stored))) {
-            throw new CannotStart("The Raft log " + log(stored) + " is missing." + START_AGAIN);
+        Path vote = new RaftFiles(() -> log(stored)).termAndVote();
+        if (!stored.founders().isEmpty() && !Files.exists(vote)) {
+            throw new CannotStart("The Raft log's file " + vote + " is missing." + START_AGAIN);
         }
         return stored;
     }

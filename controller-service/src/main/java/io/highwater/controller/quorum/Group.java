@@ -1,6 +1,7 @@
 package io.highwater.controller.quorum;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.protocol.SetConfigurationRequest;
+import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.DivisionInfo;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
@@ -102,6 +104,20 @@ final class Group implements AutoCloseable {
         } catch (IOException e) {
             return CompletableFuture.failedFuture(e);
         }
+    }
+
+    long syncedIndex() {
+        return division.getRaftLog().getFlushIndex();
+    }
+
+    boolean leadsWithUnsyncedEntries() {
+        return division.getInfo().isLeader() && division.getRaftLog().getNextIndex() - 1 > syncedIndex();
+    }
+
+    /** Returns at once, and writes nothing. */
+    void stepDown(Duration timeout) throws IOException {
+        server.transferLeadershipAsync(new TransferLeadershipRequest(
+                client, server.getId(), id, calls.incrementAndGet(), null, timeout.toMillis()));
     }
 
     /** Returns once the newcomer has caught up and has taken the place of any member with its number. */

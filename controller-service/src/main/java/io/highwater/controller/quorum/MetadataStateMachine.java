@@ -5,6 +5,7 @@ import io.highwater.controller.store.MetadataStore;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -13,6 +14,7 @@ import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.statemachine.StateMachineStorage;
 import org.apache.ratis.statemachine.TransactionContext;
@@ -27,6 +29,7 @@ final class MetadataStateMachine extends BaseStateMachine {
 
     private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
     private final MetadataStore store;
+    private final RaftFiles files;
     private final Snapshots snapshots;
     private final Consumer<ChangeSet> onCommit;
     private final Consumer<Throwable> onFailure;
@@ -35,11 +38,13 @@ final class MetadataStateMachine extends BaseStateMachine {
 
     MetadataStateMachine(
             MetadataStore store,
+            RaftFiles files,
             Path snapshotDraft,
             int snapshotEveryEntries,
             Consumer<ChangeSet> onCommit,
             Consumer<Throwable> onFailure) {
         this.store = store;
+        this.files = files;
         this.snapshots = new Snapshots(storage, store, snapshotDraft, snapshotEveryEntries);
         this.onCommit = onCommit;
         this.onFailure = onFailure;
@@ -54,11 +59,29 @@ final class MetadataStateMachine extends BaseStateMachine {
         super.initialize(server, group, raftStorage);
         storage.init(raftStorage);
         reinitialize();
+        SingleFileSnapshotInfo snapshot = storage.getLatestSnapshot();
+        files.recover(snapshot == null ? RaftLog.INVALID_LOG_INDEX : snapshot.getIndex());
+    }
+
+    /** Ratis calls this on its log's thread, and counts no entry as stored before it has succeeded. */
+    @Override
+    public CompletableFuture<Void> flush(long logIndex) {
+        try {
+            files.syncChanges();
+            return CompletableFuture.completedFuture(null);
+        } catch (IOException e) {
+            return CompletableFuture.failedFuture(e);
+        }
     }
 
     /** Ratis calls this before it puts a snapshot from the leader in place. */
     @Override
     public void pause() {
+        try {
+            files.syncReceivedSnapshot();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         state = LifeCycle.State.PAUSED;
     }
 

@@ -10,12 +10,16 @@ import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
 import org.apache.ratis.server.protocol.RaftServerProtocol;
+import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
+import org.apache.ratis.util.function.CheckedSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The Raft port. It hands Ratis only messages that carry the cluster's secret and are meant for this very member. */
@@ -29,12 +33,15 @@ final class PeerListener implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool(new DaemonThreads("raft-listener"));
     private final ClusterSecret secret;
     private final Supplier<Introduction> self;
-    private final Object logLock = new Object();
+    private final RaftFiles files;
+    private final Lock logLock = new ReentrantLock();
     private volatile @Nullable RaftServerProtocol raft;
 
-    PeerListener(QuorumSettings settings, ClusterSecret secret, Supplier<Introduction> self) throws CannotStart {
+    PeerListener(QuorumSettings settings, ClusterSecret secret, Supplier<Introduction> self, RaftFiles files)
+            throws CannotStart {
         this.secret = secret;
         this.self = self;
+        this.files = files;
         // The JDK's server takes its options only this way. With Nagle's algorithm each reply would wait for 40 ms.
         System.setProperty("sun.net.httpserver.nodelay", "true");
         System.setProperty("sun.net.httpserver.maxReqTime", "30");
@@ -91,35 +98,44 @@ final class PeerListener implements AutoCloseable {
             return Answer.refusal(503, "This controller is starting.");
         }
         return switch (path) {
-            case PATH + "vote" ->
-                new Answer(
-                        200,
-                        server.requestVote(RequestVoteRequestProto.parseFrom(body))
-                                .toByteArray());
+            case PATH + "vote" -> vote(server, RequestVoteRequestProto.parseFrom(body));
             case PATH + "election" ->
-                new Answer(
-                        200,
-                        server.startLeaderElection(StartLeaderElectionRequestProto.parseFrom(body))
-                                .toByteArray());
-            // One at a time, so that a retry is never acknowledged while its first copy is still being synced.
-            case PATH + "append" -> {
-                synchronized (logLock) {
-                    yield new Answer(
-                            200,
-                            server.appendEntries(AppendEntriesRequestProto.parseFrom(body))
-                                    .toByteArray());
-                }
-            }
-            case PATH + "snapshot" -> {
-                synchronized (logLock) {
-                    yield new Answer(
-                            200,
-                            server.installSnapshot(InstallSnapshotRequestProto.parseFrom(body))
-                                    .toByteArray());
-                }
-            }
+                Answer.of(server.startLeaderElection(StartLeaderElectionRequestProto.parseFrom(body)));
+            case PATH + "append" -> inTurn(() -> server.appendEntries(AppendEntriesRequestProto.parseFrom(body)));
+            case PATH + "snapshot" -> inTurn(() -> install(server, InstallSnapshotRequestProto.parseFrom(body)));
             default -> Answer.refusal(404, "This release speaks only " + PATH + " between controllers.");
         };
+    }
+
+    private Answer vote(RaftServerProtocol server, RequestVoteRequestProto request) throws IOException {
+        MessageLite reply = server.requestVote(request);
+        if (!request.getPreVote()) {
+            files.syncNames();
+        }
+        return Answer.of(reply);
+    }
+
+    private MessageLite install(RaftServerProtocol server, InstallSnapshotRequestProto request) throws IOException {
+        MessageLite reply = server.installSnapshot(request);
+        if (request.getSnapshotChunk().getDone()) {
+            files.syncNames();
+        }
+        return reply;
+    }
+
+    /**
+     * One at a time, so that a retry is never acknowledged while its first copy is still being synced. It does not wait
+     * for its turn, or each retry would leave a thread and an entry behind for as long as the disk hangs.
+     */
+    private Answer inTurn(CheckedSupplier<MessageLite, IOException> write) throws IOException {
+        if (!logLock.tryLock()) {
+            return Answer.refusal(503, "This controller is still writing an earlier message.");
+        }
+        try {
+            return Answer.of(write.get());
+        } finally {
+            logLock.unlock();
+        }
     }
 
     @Override
@@ -135,6 +151,10 @@ final class PeerListener implements AutoCloseable {
         Answer(int status, byte[] body) {
             this.status = status;
             this.body = body;
+        }
+
+        static Answer of(MessageLite reply) {
+            return new Answer(200, reply.toByteArray());
         }
 
         static Answer refusal(int status, String reason) {

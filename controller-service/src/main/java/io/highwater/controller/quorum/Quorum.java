@@ -34,6 +34,7 @@ public final class Quorum implements AutoCloseable {
     private final QuorumSettings settings;
     private final Consumer<Throwable> onFailure;
     private final DataDirectory directory;
+    private final RaftFiles files;
     private final PeerListener listener;
     private final Peers peers;
     private final MetadataStore store;
@@ -56,8 +57,9 @@ public final class Quorum implements AutoCloseable {
         this.settings = settings;
         this.onFailure = onFailure;
         directory = new DataDirectory(settings);
+        files = new RaftFiles(directory::log);
         try {
-            listener = new PeerListener(settings, secret, directory::identity);
+            listener = new PeerListener(settings, secret, directory::identity, files);
         } catch (IOException e) {
             directory.close();
             throw e;
@@ -65,7 +67,7 @@ public final class Quorum implements AutoCloseable {
         peers = new Peers(settings, secret);
         store = new MetadataStore(directory.database(), this::fail);
         machine = new MetadataStateMachine(
-                store, directory.snapshotDraft(), settings.snapshotEveryEntries(), onCommit, this::fail);
+                store, files, directory.snapshotDraft(), settings.snapshotEveryEntries(), onCommit, this::fail);
     }
 
     /** Returns at once: finding the group may have to wait for the other controllers. */
@@ -123,7 +125,7 @@ public final class Quorum implements AutoCloseable {
             if (running != null) {
                 watch(running);
             }
-        } catch (IOException | InterruptedException | RuntimeException e) {
+        } catch (IOException | InterruptedException | RuntimeException | Error e) {
             fail(e);
         }
     }
@@ -148,7 +150,7 @@ public final class Quorum implements AutoCloseable {
             if (closing.getCount() == 0) {
                 return null;
             }
-            RaftTransport transport = new RaftTransport(peers, listener);
+            RaftTransport transport = new RaftTransport(peers, listener, files);
             Group started =
                     new Group(directory.identity(), RaftOptions.of(settings, directory.raft()), transport, machine);
             group = started;
@@ -165,10 +167,12 @@ public final class Quorum implements AutoCloseable {
             }
         }
         Admission admission = new Admission(running, directory.identity().founders());
+        DiskWatch disk = new DiskWatch(running, settings.electionTimeout());
         while (!closing.await(WATCH_PAUSE_MILLIS, TimeUnit.MILLISECONDS)) {
             if (!running.alive()) {
                 throw new IOException("Its Raft server has stopped. The log above says why.");
             }
+            disk.check();
             peers.introductions().forEach(admission::consider);
         }
     }

@@ -33,10 +33,12 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
 
     private final Peers peers;
     private final PeerListener listener;
+    private final RaftFiles files;
 
-    RaftTransport(Peers peers, PeerListener listener) {
+    RaftTransport(Peers peers, PeerListener listener, RaftFiles files) {
         this.peers = peers;
         this.listener = listener;
+        this.files = files;
     }
 
     /** Makes this the transport of the server that is built from the properties and the returned parameters. */
@@ -49,6 +51,10 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
 
     @Override
     public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
+        if (!request.getPreVote()) {
+            // A candidate has just voted for itself.
+            files.syncNames();
+        }
         return RequestVoteReplyProto.parseFrom(send("vote", request.getServerRequest(), request));
     }
 

@@ -163,6 +163,13 @@ final class Controllers implements AutoCloseable {
         }
     }
 
+    /** The directory of the Raft log's segments. */
+    Path segments(int id) throws IOException {
+        try (Stream<Path> groups = Files.list(settings(id).dataDir().resolve("raft"))) {
+            return groups.findFirst().orElseThrow().resolve("current");
+        }
+    }
+
     List<String> files(int id, String prefix) throws IOException {
         try (Stream<Path> files = Files.walk(settings(id).dataDir().resolve("raft"))) {
             return files.map(file -> file.getFileName().toString())

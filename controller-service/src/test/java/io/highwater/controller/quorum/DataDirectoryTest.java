@@ -60,6 +60,15 @@ class DataDirectoryTest {
     }
 
     @Test
+    void anIdentityWithoutItsVoteIsRefused() throws IOException {
+        try (DataDirectory directory = open("ours", 1)) {
+            FileSystemUtils.deleteRecursively(directory.log().resolve("current"));
+        }
+
+        assertThatThrownBy(() -> open("ours", 1)).hasMessageContaining("raft-meta is missing");
+    }
+
+    @Test
     void aLogWithoutItsIdentityIsRefused() throws IOException {
         Files.writeString(root.resolve("controller.properties"), "");
         assertThatThrownBy(() -> open("ours", 1)).hasMessageContaining("is damaged");
