@@ -83,7 +83,8 @@ public final class DecisionLoop implements AutoCloseable {
             if (spell != null) {
                 appendNext(spell);
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
+            // The executor would swallow it and stop the ticks, and no silent broker would be fenced again.
             closed = true;
             onFailure.accept(e);
         }

@@ -74,7 +74,7 @@ public final class MetadataStore implements AutoCloseable {
                 if (!stopped) {
                     work.run();
                 }
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 stopped = true;
                 onFailure.accept(e);
             } finally {

@@ -10,6 +10,7 @@ import io.highwater.kit.controller.EventQuery;
 import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.command.Command;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -108,5 +109,18 @@ class MetadataStoreTest {
                     .hasMessageContaining("closed");
             assertThat(failure).isCompleted();
         }
+    }
+
+    @Test
+    void anErrorStopsTheStoreToo() {
+        Path failing = (Path) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Path.class}, (proxy, method, arguments) -> {
+                    throw new OutOfMemoryError("Direct buffer memory");
+                });
+        CompletableFuture<Throwable> failure = new CompletableFuture<>();
+        try (MetadataStore store = new MetadataStore(failing, failure::complete)) {
+            store.startEmpty();
+        }
+        assertThat(failure).isCompletedWithValueMatching(OutOfMemoryError.class::isInstance);
     }
 }
