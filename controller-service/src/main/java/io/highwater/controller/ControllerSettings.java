@@ -16,6 +16,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param sessionTimeout the silence after which a broker is fenced
  * @param startupGrace how long brokers have to find a controller that has just started
  * @param logComparisonWait how long a partition without a leader waits for the rest of its ELR
+ * @param maxTopicSettingsChars the length of the names and values of all topics' settings together
  */
 @ConfigurationProperties("highwater")
 record ControllerSettings(
@@ -28,6 +29,7 @@ record ControllerSettings(
         @DefaultValue("10s") Duration logComparisonWait,
         @DefaultValue("10000") int maxPartitionsPerTopic,
         @DefaultValue("30000") int maxReplicasPerBroker,
+        @DefaultValue("4000000") int maxTopicSettingsChars,
         @DefaultValue("1000") int snapshotEveryEntries) {
 
     ControllerSettings {
@@ -45,6 +47,7 @@ record ControllerSettings(
         require(!logComparisonWait.isNegative(), "log-comparison-wait must not be negative.");
         require(maxPartitionsPerTopic >= 1, "max-partitions-per-topic must be at least 1.");
         require(maxReplicasPerBroker >= 1, "max-replicas-per-broker must be at least 1.");
+        require(maxTopicSettingsChars >= 0, "max-topic-settings-chars must not be negative.");
         require(snapshotEveryEntries >= 1, "snapshot-every-entries must be at least 1.");
     }
 

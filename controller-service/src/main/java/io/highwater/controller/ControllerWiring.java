@@ -56,7 +56,8 @@ class ControllerWiring {
                 cluster.defaultPartitions(),
                 cluster.defaultReplicationFactor(),
                 settings.maxPartitionsPerTopic(),
-                settings.maxReplicasPerBroker());
+                settings.maxReplicasPerBroker(),
+                settings.maxTopicSettingsChars());
         RuleSettings rules = new RuleSettings(
                 topics,
                 settings.sessionTimeout().toMillis(),

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 /** Commands and ports that many tests need. */
 public final class Fixtures {
     public static final String CLUSTER_ID = "test-cluster";
-    public static final TopicPolicy POLICY = new TopicPolicy(1, 3, 10_000, 30_000);
+    public static final TopicPolicy POLICY = new TopicPolicy(1, 3, 10_000, 30_000, 4_000_000);
 
     private Fixtures() {}
 

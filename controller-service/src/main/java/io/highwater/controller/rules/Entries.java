@@ -1,5 +1,6 @@
 package io.highwater.controller.rules;
 
+import io.highwater.controller.topics.Topics;
 import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
@@ -7,6 +8,8 @@ import java.util.List;
 
 /** What an entry of the replicated log does to an image. */
 public final class Entries {
+    private static final int SETTINGS_CHARS_PER_RECORD = 100;
+
     private Entries() {}
 
     /** The image after a committed entry. One that was decided on another version does nothing. */
@@ -19,6 +22,7 @@ public final class Entries {
         return changes.stream()
                 .mapToInt(change -> change instanceof Change.TopicCreated created
                         ? created.topic().partitions().size()
+                                + Topics.chars(created.topic().configs()) / SETTINGS_CHARS_PER_RECORD
                         : 1)
                 .sum();
     }

@@ -48,6 +48,7 @@ public final class Topics {
                     "Topic id " + request.topicId() + " has been used before. Create the topic under a new id.");
         }
         Map<String, String> configs = TopicSettings.validate(request.configs());
+        checkRoom(image, configs);
         List<List<Integer>> replicas = replicas(image, request);
         int minIsr = TopicSettings.of(configs, replicas.get(0).size()).minIsr();
         Election election = new Election(image.brokers());
@@ -84,6 +85,33 @@ public final class Topics {
         checkPartitions(assignments.size());
         Assignments.check(image, assignments, policy.maxReplicasPerBroker());
         return assignments;
+    }
+
+    /** Every service holds all settings in memory, and one that they overfill would fail again at each start. */
+    private void checkRoom(ClusterImage image, Map<String, String> configs) {
+        if (configs.isEmpty()) {
+            return;
+        }
+        long total = chars(configs)
+                + image.topics().stream()
+                        .mapToLong(topic -> chars(topic.configs()))
+                        .sum();
+        if (total > policy.maxTopicSettingsChars()) {
+            throw new Refusal(
+                    ErrorCode.POLICY_VIOLATION,
+                    "The settings of all topics may have at most " + policy.maxTopicSettingsChars()
+                            + " characters (highwater.max-topic-settings-chars), and would have " + total
+                            + ". Give shorter settings, or delete topics.");
+        }
+    }
+
+    /** The length of the names and values together. */
+    public static int chars(Map<String, String> configs) {
+        int chars = 0;
+        for (Map.Entry<String, String> setting : configs.entrySet()) {
+            chars += setting.getKey().length() + setting.getValue().length();
+        }
+        return chars;
     }
 
     private void checkPartitions(int partitions) {

@@ -2,12 +2,16 @@ package io.highwater.controller.active;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.highwater.controller.Fixtures;
 import io.highwater.controller.rules.Story;
 import io.highwater.kit.controller.Updates;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.command.Command;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -73,5 +77,20 @@ class ChangeFeedTest {
     void aStandbyRefusesAtOnce() {
         feed.suspend();
         assertThat(feed.poll(0, LONG)).isCompletedExceptionally();
+    }
+
+    @Test
+    void longSettingsCountTowardWhatIsKept() {
+        long version = story.image().version();
+        Map<String, String> settings = Map.of(
+                "leader.replication.throttled.replicas",
+                IntStream.range(0, 4000).mapToObj(index -> index + ":1").collect(Collectors.joining(",")));
+        for (int round = 0; round < 200; round++) {
+            var created = story.send(Fixtures.assigned("t", List.of(List.of(1)), settings));
+            story.send(new Command.DeleteTopic(created.topic().id()));
+        }
+        story.log().stream().filter(set -> !set.changes().isEmpty()).forEach(feed::committed);
+
+        assertThat(after(version)).extracting(ChangeSet::baseVersion).containsExactly(0L);
     }
 }

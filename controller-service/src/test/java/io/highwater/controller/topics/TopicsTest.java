@@ -110,7 +110,7 @@ class TopicsTest {
 
     @Test
     void aFullBrokerIsPassedOverAndAFullClusterRefuses() {
-        Story small = new Story(new TopicPolicy(1, 1, 100, 4));
+        Story small = new Story(new TopicPolicy(1, 1, 100, 4, 100));
         small.start(1, null);
         small.send(creation("first", 4, 1));
         small.start(2, null);
@@ -120,5 +120,20 @@ class TopicsTest {
         assertThat(small.send(creation("t", 4, 1)).topic().partitions())
                 .extracting(Partition::leader)
                 .containsOnly(2);
+    }
+
+    @Test
+    void theSettingsOfAllTopicsTogetherHaveALimit() {
+        Story small = new Story(new TopicPolicy(1, 1, 100, 100, 20));
+        small.start(1, null);
+        Map<String, String> settings = Map.of("retention.ms", "1000");
+        Topic first =
+                small.send(assigned("first", List.of(List.of(1)), settings)).topic();
+        var second = assigned("second", List.of(List.of(1)), settings);
+
+        small.assertRefused(second, ErrorCode.POLICY_VIOLATION, "max-topic-settings-chars", "would have 32");
+
+        small.send(new Command.DeleteTopic(first.id()));
+        assertThat(small.send(second).topic().configs()).isEqualTo(settings);
     }
 }

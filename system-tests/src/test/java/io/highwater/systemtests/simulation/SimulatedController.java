@@ -41,7 +41,7 @@ final class SimulatedController {
         scheduler = cluster.scheduler;
         long timeoutMillis = cluster.shape.sessionTimeoutMillis();
         settings = new RuleSettings(
-                new TopicPolicy(1, 3, 100, 1_000),
+                new TopicPolicy(1, 3, 100, 1_000, 100_000),
                 timeoutMillis,
                 2 * timeoutMillis,
                 cluster.shape.comparisonWaitMillis());
