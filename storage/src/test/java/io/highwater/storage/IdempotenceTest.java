@@ -75,6 +75,21 @@ class IdempotenceTest {
     }
 
     @Test
+    void aProducersNewEpochSurvivesAPowerCutButNotTheCutOfItsOnlyBatch() throws IOException {
+        send(1, 0, 0);
+        send(1, 1, 0);
+        broker.restartAfterPowerCut();
+        assertRefused(1, 0, 2, INVALID_PRODUCER_EPOCH);
+        assertThat(send(1, 1, 0)).as("a retry in the new epoch").isEqualTo(2);
+
+        broker.truncate(A, 2);
+
+        assertRefused(1, 1, 2, OUT_OF_ORDER_SEQUENCE_NUMBER);
+        assertThat(send(1, 0, 2)).isEqualTo(2);
+        assertThat(send(1, 1, 0)).isEqualTo(4);
+    }
+
+    @Test
     void theRetryOfABatchThatWasCutOffIsStoredAgain() {
         send(1, 0, 0);
         send(1, 0, 2);
