@@ -1,6 +1,7 @@
 package io.highwater.systemtests.simulation;
 
 import static io.highwater.broker.replication.Acks.ALL;
+import static io.highwater.broker.replication.Acks.LEADER;
 import static io.highwater.systemtests.simulation.Network.CONTROLLER;
 import static io.highwater.systemtests.simulation.Story.A;
 import static io.highwater.systemtests.simulation.Story.B;
@@ -8,6 +9,7 @@ import static io.highwater.systemtests.simulation.Story.C;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.highwater.metadata.ChangeReason;
+import io.highwater.metadata.ErrorCode;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -56,6 +58,26 @@ class IsrChangeTest {
         var x = cluster.send(cluster.plain(ALL, "x"));
         cluster.runFor(5_000);
         assertThat(x.answered()).isFalse();
+    }
+
+    @Test
+    void aPendingAdditionDoesNotCountTowardsMinIsr() {
+        cluster.crash(C);
+        cluster.crash(B);
+        cluster.awaitIsr(A);
+        cluster.parts().calls.proposalsDelayed.begin();
+        cluster.start(C);
+        cluster.runFor(500);
+        cluster.produce(LEADER, "x");
+        cluster.runFor(500);
+        assertThat(cluster.log(C).syncedOffset()).isEqualTo(1);
+        assertThat(cluster.consume()).isEmpty();
+        assertThat(cluster.send(cluster.plain(ALL, "y")).error()).isEqualTo(ErrorCode.NOT_ENOUGH_REPLICAS);
+
+        cluster.parts().calls.proposalsDelayed.end();
+        cluster.awaitIsr(A, C);
+        cluster.runFor(50);
+        assertThat(cluster.consume()).containsExactly("x");
     }
 
     @Test

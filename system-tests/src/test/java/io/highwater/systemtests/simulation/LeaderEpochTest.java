@@ -122,6 +122,17 @@ class LeaderEpochTest {
     }
 
     @Test
+    void aSoleReplicaLeadsUnderANewEpochAfterEveryRestart() {
+        cluster.startWith(1, Map.of());
+        cluster.produce(ALL, "a");
+        cluster.broker(A).kill();
+        cluster.start(A);
+        cluster.awaitLeader(A);
+        cluster.produce(ALL, "b");
+        assertThat(cluster.log(A).epochAt(1)).isGreaterThan(cluster.log(A).epochAt(0));
+    }
+
+    @Test
     void aLeaderTellsWhereEachEpochEndsEvenIfItHasWrittenNothing() {
         cluster.produce(ALL, "a", "b");
         cluster.crash(A);
