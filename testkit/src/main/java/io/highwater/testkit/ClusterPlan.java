@@ -119,7 +119,7 @@ record ClusterPlan(int controllers, Set<Integer> brokers, Ports ports, Map<Strin
         Host host = hosts.apply(node);
         if (!host.equals(Host.LOOPBACK)) {
             arguments.add("--highwater.bind-address=" + host.address());
-            arguments.add("--highwater.advertised-host=" + host.address());
+            arguments.add("--highwater.advertised-host=" + host.name());
         }
         if (node.role() != Role.ADMIN) {
             arguments.add("--highwater.node-id=" + node.id());
@@ -136,7 +136,7 @@ record ClusterPlan(int controllers, Set<Integer> brokers, Ports ports, Map<Strin
 
     private String controllerList(Function<Node, Host> hosts, IntFunction<Integer> port) {
         return IntStream.rangeClosed(1, controllers)
-                .mapToObj(id -> id + "@" + hosts.apply(Node.controller(id)).address() + ":" + port.apply(id))
+                .mapToObj(id -> id + "@" + hosts.apply(Node.controller(id)).name() + ":" + port.apply(id))
                 .collect(Collectors.joining(","));
     }
 }

@@ -102,6 +102,11 @@ public sealed class LocalCluster permits TemporaryCluster {
         return broker(id);
     }
 
+    /** The same cluster with its nodes in these places. A node whose place changes must not be running. */
+    public LocalCluster on(Map<Node, Host> places) {
+        return new LocalCluster(installation, directory, jvmOptions, Map.copyOf(places));
+    }
+
     /** Starts the nodes that are not running, all at once, and returns when the cluster serves. */
     public void up() {
         launch(nodes());
