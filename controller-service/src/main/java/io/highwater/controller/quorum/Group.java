@@ -120,8 +120,8 @@ final class Group implements AutoCloseable {
                 client, server.getId(), id, calls.incrementAndGet(), null, timeout.toMillis()));
     }
 
-    /** Returns once the newcomer has caught up and has taken the place of any member with its number. */
-    void swapIn(Member newcomer) throws IOException {
+    /** Completes once the newcomer has caught up and has taken the place of any member with its number. */
+    CompletableFuture<RaftClientReply> swapIn(Member newcomer) {
         List<Member> current = members();
         List<Member> wanted = new ArrayList<>(current);
         wanted.removeIf(member -> member.nodeId() == newcomer.nodeId());
@@ -131,10 +131,11 @@ final class Group implements AutoCloseable {
                 .setServersInCurrentConf(peers(current))
                 .setServersInNewConf(peers(wanted))
                 .build();
-        RaftClientReply reply = server.setConfiguration(
-                new SetConfigurationRequest(client, server.getId(), id, calls.incrementAndGet(), change));
-        if (!reply.isSuccess()) {
-            throw new IOException(reply.getException());
+        try {
+            return server.setConfigurationAsync(
+                    new SetConfigurationRequest(client, server.getId(), id, calls.incrementAndGet(), change));
+        } catch (IOException e) {
+            return CompletableFuture.failedFuture(e);
         }
     }
 

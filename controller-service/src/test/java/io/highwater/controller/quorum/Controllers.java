@@ -51,6 +51,8 @@ final class Controllers implements AutoCloseable {
     private final Map<Integer, Node> nodes = new TreeMap<>();
     private final Map<Integer, ServerSocket> brokerPorts = new HashMap<>();
 
+    private final Map<Integer, Relay> relays = new HashMap<>();
+
     record Node(Quorum quorum, ChangeFeed feed, DecisionLoop loop) {}
 
     Controllers(Path root) {
@@ -66,7 +68,7 @@ final class Controllers implements AutoCloseable {
 
     QuorumSettings settings(int id) {
         List<NodeAddress> peers = IntStream.rangeClosed(1, size)
-                .mapToObj(peer -> new NodeAddress(peer, new Endpoint("127.0.0.1", ports.get(peer - 1))))
+                .mapToObj(peer -> new NodeAddress(peer, new Endpoint("127.0.0.1", port(id, peer))))
                 .toList();
         return new QuorumSettings(
                 Fixtures.CLUSTER_ID,
@@ -76,6 +78,16 @@ final class Controllers implements AutoCloseable {
                 peers,
                 Duration.ofMillis(300),
                 snapshotEveryEntries);
+    }
+
+    /** The others reach this controller through the relay, if they start after this call. */
+    Relay relayTo(int id) throws IOException {
+        relays.put(id, new Relay(ports.get(id - 1)));
+        return relays.get(id);
+    }
+
+    private int port(int caller, int peer) {
+        return caller != peer && relays.containsKey(peer) ? relays.get(peer).port() : ports.get(peer - 1);
     }
 
     void startAll(int count) throws IOException {
@@ -185,6 +197,7 @@ final class Controllers implements AutoCloseable {
         for (int id : List.copyOf(nodes.keySet())) {
             stop(id);
         }
+        relays.values().forEach(Relay::close);
         for (ServerSocket port : brokerPorts.values()) {
             port.close();
         }

@@ -121,6 +121,20 @@ class ThreeControllersTest {
     }
 
     @Test
+    void aWipedControllerIsAdmittedToAnIdleGroupThoughItsAnswerToTheLogWasLost() throws IOException {
+        Relay relay = controllers.relayTo(3);
+        controllers.startAll(3);
+        controllers.wipe(3);
+        controllers.startBroker(1);
+
+        relay.loseNextAnswer.set(true);
+        controllers.start(3);
+
+        controllers.awaitReady(3);
+        assertThat(relay.loseNextAnswer).isFalse();
+    }
+
+    @Test
     void controllersThatMissedAPurgedLogCatchUpFromASnapshot() throws IOException {
         controllers.snapshotEveryEntries = 5;
         controllers.startAll(3);
