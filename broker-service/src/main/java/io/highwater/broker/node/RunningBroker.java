@@ -125,6 +125,9 @@ final class RunningBroker {
         session.close();
         kafka.close();
         loops.close();
+        if (!loops.group().isTerminated()) {
+            throw new IOException("An event loop is still using them.");
+        }
         store.close();
         LOG.info("Broker {} has stopped", settings.nodeId());
     }
