@@ -3,6 +3,7 @@ package io.highwater.systemtests.protocol;
 import static io.highwater.systemtests.protocol.RawClient.partitions;
 import static io.highwater.systemtests.protocol.TestTopic.batch;
 import static io.highwater.systemtests.protocol.TestTopic.from;
+import static io.highwater.systemtests.protocol.TestTopic.values;
 import static io.highwater.systemtests.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -73,6 +74,29 @@ class LeaderChangeIT {
             assertThat(refused.errorCode()).isEqualTo(Errors.NOT_LEADER_OR_FOLLOWER.code());
             assertThat(refused.currentLeader().leaderId()).isEqualTo(2);
             assertThat(refused.currentLeader().leaderEpoch()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aNewLeaderNamesNoLatestOffsetUntilItsHighWatermarkHasReachedItsEpoch() throws Exception {
+        TestTopic topic = cluster.newTopic(1, Map.of("min.insync.replicas", "3"));
+        nodes.broker(3).kill();
+        IsrWatch.of(nodes, topic.name()).awaitIsr(List.of(1, 2));
+        write(1, topic, "uncommitted");
+        elect(topic, "{\"broker\":2}");
+
+        try (RawClient leader = cluster.connect(2)) {
+            eventually(() -> assertThat(errorOfLatest(leader, 5, topic, -1)).isEqualTo(Errors.OFFSET_NOT_AVAILABLE));
+            assertThat(errorOfLatest(leader, 4, topic, -1)).isEqualTo(Errors.LEADER_NOT_AVAILABLE);
+            PartitionData pastTheWatermark = leader.fetch(16, topic.fetch(from(0, 1)));
+            assertThat(pastTheWatermark.errorCode()).isZero();
+            assertThat(pastTheWatermark.highWatermark()).isZero();
+            assertThat(values(pastTheWatermark)).isEmpty();
+
+            nodes.broker(3).start();
+            eventually(() -> assertThat(
+                            leader.listOffset(11, topic.offsetAt(0, LATEST)).offset())
+                    .isEqualTo(1));
         }
     }
 
