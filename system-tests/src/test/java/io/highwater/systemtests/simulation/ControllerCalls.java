@@ -9,6 +9,8 @@ import java.util.concurrent.Executor;
 
 /** Carries brokers' commands to the controller and its replies back. Either may be lost, and a command may come twice. */
 final class ControllerCalls {
+    static final int LATEST_REPEAT_MILLIS = 3_000;
+
     private static final Refusal NO_ANSWER = new Refusal(ErrorCode.NOT_CONTROLLER, "No controller answered in time.");
 
     private final Cluster cluster;
@@ -38,7 +40,7 @@ final class ControllerCalls {
             scheduler.after(cluster.network.latencyMillis(from, Network.CONTROLLER), call::arrive);
         }
         if (unreliable.holds() && scheduler.chance(0.3)) {
-            scheduler.after(scheduler.between(1, 3_000), call::arrive);
+            scheduler.after(scheduler.between(1, LATEST_REPEAT_MILLIS), call::arrive);
         }
     }
 

@@ -49,11 +49,13 @@ final class Simulation {
         Machine restored = cluster.scheduler.oneOf(cluster.machines);
         SimulatedDisk oldImage = restored.image();
         new Healing(cluster).require(() -> true);
+        boolean oneCopyCommits = cluster.controller.image().topics().stream()
+                .anyMatch(topic -> topic.partitions().get(0).minIsr() == 1);
         cluster.controller.crash();
         cluster.machines.forEach(Machine::cutPower);
         restored.restore(oldImage);
         // A heartbeat still on its way would make its sender the last survivor, and under min ISR 1 the only candidate.
-        cluster.scheduler.runFor(100);
+        cluster.scheduler.runFor(oneCopyCommits ? ControllerCalls.LATEST_REPEAT_MILLIS : 100);
         cluster.controller.start();
         for (Machine machine : cluster.machines) {
             cluster.scheduler.after(cluster.scheduler.between(0, RESTART_SPREAD_MILLIS), machine::start);
