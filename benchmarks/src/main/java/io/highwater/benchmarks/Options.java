@@ -55,7 +55,7 @@ final class Options {
             names = "--warm-up",
             paramLabel = "SECONDS",
             description = "Least full load on each system before measuring; 0 for none. Default: ${DEFAULT-VALUE}.")
-    int warmUpSeconds = 60;
+    int warmUpSeconds = 200;
 
     @Option(
             names = "--round-limit",
