@@ -30,6 +30,7 @@
 
   <properties>
     <java.version>17</java.version>
+    <excluded.long>long</excluded.long>
     <archunit.version>1.5.1</archunit.version>
     <checkstyle.version>12.3.1</checkstyle.version>
     <error-prone.version>2.42.0</error-prone.version>
@@ -111,6 +112,18 @@
     <pluginManagement>
       <plugins>
         <plugin>
+          <artifactId>maven-surefire-plugin</artifactId>
+          <configuration>
+            <excludedGroups>${excluded.long}</excludedGroups>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <configuration>
+            <excludedGroups>${excluded.long}</excludedGroups>
+          </configuration>
+        </plugin>
+        <plugin>
           <groupId>org.springframework.boot</groupId>
           <artifactId>spring-boot-maven-plugin</artifactId>
           <configuration>
@@ -135,6 +148,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests tagged "long", in every module. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <excluded.long>nothing</excluded.long>
+      </properties>
+    </profile>
     <!-- Format, lint and null checks. On unless -Dquick is given. -->
     <profile>
       <id>checks</id>

@@ -125,7 +125,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <excludedGroups>${excluded.clients},${excluded.compose},${excluded.chaos}</excludedGroups>
+          <excludedGroups>${excluded.clients},${excluded.compose},${excluded.chaos},${excluded.long}</excludedGroups>
           <argLine>-Xmx1g -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
