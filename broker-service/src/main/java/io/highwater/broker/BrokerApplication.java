@@ -1,7 +1,7 @@
 package io.highwater.broker;
 
 import io.highwater.broker.node.BrokerSettings;
-import io.highwater.broker.wire.KafkaSettings;
+import io.highwater.broker.wire.api.KafkaSettings;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;

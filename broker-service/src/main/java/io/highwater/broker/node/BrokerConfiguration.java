@@ -1,6 +1,6 @@
 package io.highwater.broker.node;
 
-import io.highwater.broker.wire.KafkaSettings;
+import io.highwater.broker.wire.api.KafkaSettings;
 import io.highwater.kit.ClusterSecret;
 import io.highwater.kit.ClusterSettings;
 import io.highwater.kit.controller.AdminCommands;

@@ -5,7 +5,7 @@ import io.highwater.broker.loop.Loops;
 import io.highwater.broker.replication.ReplicaShard;
 import io.highwater.broker.stream.ReplicationServer;
 import io.highwater.broker.wire.KafkaServer;
-import io.highwater.broker.wire.KafkaSettings;
+import io.highwater.broker.wire.api.KafkaSettings;
 import io.highwater.kit.ClusterSecret;
 import io.highwater.kit.ClusterSettings;
 import io.highwater.kit.controller.AdminCommands;

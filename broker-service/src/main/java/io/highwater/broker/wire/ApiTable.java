@@ -1,6 +1,15 @@
 package io.highwater.broker.wire;
 
 import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.wire.admin.CreateTopicsHandler;
+import io.highwater.broker.wire.admin.DeleteTopicsHandler;
+import io.highwater.broker.wire.admin.DescribeClusterHandler;
+import io.highwater.broker.wire.admin.DescribeConfigsHandler;
+import io.highwater.broker.wire.admin.DescribeTopicPartitionsHandler;
+import io.highwater.broker.wire.admin.MetadataHandler;
+import io.highwater.broker.wire.api.Client;
+import io.highwater.broker.wire.api.Handler;
+import io.highwater.broker.wire.api.KafkaSettings;
 import io.highwater.broker.wire.transport.BadRequest;
 import io.highwater.broker.wire.transport.Exchange;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -21,12 +30,11 @@ final class ApiTable {
     ApiTable(LocalBroker broker, KafkaSettings settings, MeterRegistry registry) {
         meters = new KafkaMeters(registry);
         apiVersions = new ApiVersionsHandler(broker, this::advertised);
-        TopicCreator creator = new TopicCreator(broker);
 
         serve(ApiKeys.PRODUCE, 3, 13, new ProduceHandler(meters));
         serve(ApiKeys.FETCH, 4, 18, new FetchHandler(settings, meters));
         serve(ApiKeys.LIST_OFFSETS, 1, 11, new ListOffsetsHandler());
-        serve(ApiKeys.METADATA, 0, 13, new MetadataHandler(broker, creator, settings));
+        serve(ApiKeys.METADATA, 0, 13, new MetadataHandler(broker, settings));
         serve(ApiKeys.FIND_COORDINATOR, 0, 6, new FindCoordinatorHandler());
         serve(ApiKeys.API_VERSIONS, 0, 5, apiVersions);
         serve(ApiKeys.CREATE_TOPICS, 2, 7, new CreateTopicsHandler(broker));

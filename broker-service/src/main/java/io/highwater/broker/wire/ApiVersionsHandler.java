@@ -1,6 +1,9 @@
 package io.highwater.broker.wire;
 
 import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.wire.api.Client;
+import io.highwater.broker.wire.api.Handler;
+import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.broker.wire.transport.Exchange;
 import java.util.List;
 import java.util.function.Supplier;

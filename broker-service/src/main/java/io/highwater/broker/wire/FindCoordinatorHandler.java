@@ -1,5 +1,7 @@
 package io.highwater.broker.wire;
 
+import io.highwater.broker.wire.api.Client;
+import io.highwater.broker.wire.api.Handler;
 import io.highwater.broker.wire.transport.Exchange;
 import org.apache.kafka.common.message.FindCoordinatorRequestData;
 import org.apache.kafka.common.message.FindCoordinatorResponseData;

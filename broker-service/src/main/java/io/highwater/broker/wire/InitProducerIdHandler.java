@@ -1,6 +1,8 @@
 package io.highwater.broker.wire;
 
 import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.wire.api.Client;
+import io.highwater.broker.wire.api.Handler;
 import io.highwater.broker.wire.transport.Exchange;
 import org.apache.kafka.common.message.InitProducerIdRequestData;
 import org.apache.kafka.common.message.InitProducerIdResponseData;

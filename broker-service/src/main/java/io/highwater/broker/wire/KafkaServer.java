@@ -10,6 +10,11 @@ import io.highwater.broker.produce.ProducePipeline;
 import io.highwater.broker.produce.TopicRules;
 import io.highwater.broker.route.LoopRouter;
 import io.highwater.broker.route.Router;
+import io.highwater.broker.wire.api.Client;
+import io.highwater.broker.wire.api.KafkaSettings;
+import io.highwater.broker.wire.api.Listener;
+import io.highwater.broker.wire.transport.Dispatcher;
+import io.highwater.broker.wire.transport.Exchange;
 import io.highwater.broker.wire.transport.Transport;
 import io.highwater.kit.DaemonThreads;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -51,12 +56,12 @@ public final class KafkaServer implements AutoCloseable {
         try {
             return transport.listen(address, (loop, room) -> {
                 Router router = routers.get(loop.index());
-                return new Client(
-                        apis,
+                Client client = new Client(
                         new Listener(listenerName),
                         new ProducePipeline(router, rules.get(loop.index()), validators, System::currentTimeMillis),
                         new Fetcher(router, sessionSlots, room),
                         new OffsetLookups(router));
+                return new Served(apis, client);
             });
         } catch (IOException e) {
             throw new UncheckedIOException(
@@ -72,5 +77,17 @@ public final class KafkaServer implements AutoCloseable {
     public void close() {
         transport.close();
         validators.shutdown();
+    }
+
+    private record Served(ApiTable apis, Client client) implements Dispatcher {
+        @Override
+        public void dispatch(Exchange exchange) {
+            apis.dispatch(exchange, client);
+        }
+
+        @Override
+        public void closed() {
+            client.fetcher().close();
+        }
     }
 }

@@ -1,6 +1,9 @@
 package io.highwater.broker.wire;
 
 import io.highwater.broker.fetch.OffsetLookups.Mark;
+import io.highwater.broker.wire.api.Client;
+import io.highwater.broker.wire.api.Handler;
+import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.broker.wire.transport.Exchange;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;

@@ -1,5 +1,8 @@
 package io.highwater.broker.wire;
 
+import io.highwater.broker.wire.api.Client;
+import io.highwater.broker.wire.api.Handler;
+import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.broker.wire.transport.Exchange;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,7 @@ package io.highwater.broker.wire;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.highwater.broker.loop.Loops;
+import io.highwater.broker.wire.api.KafkaSettings;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.InetAddress;

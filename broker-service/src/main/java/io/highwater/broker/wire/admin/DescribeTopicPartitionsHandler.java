@@ -1,6 +1,10 @@
-package io.highwater.broker.wire;
+package io.highwater.broker.wire.admin;
 
 import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.wire.api.Client;
+import io.highwater.broker.wire.api.Handler;
+import io.highwater.broker.wire.api.KafkaTerms;
+import io.highwater.broker.wire.api.Listener;
 import io.highwater.broker.wire.transport.Exchange;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.Partition;
@@ -18,12 +22,12 @@ import org.apache.kafka.common.message.DescribeTopicPartitionsResponseData.Descr
 import org.apache.kafka.common.protocol.Errors;
 
 /** Describes topics in order of name, a page of partitions at a time. */
-final class DescribeTopicPartitionsHandler implements Handler<DescribeTopicPartitionsRequestData> {
+public final class DescribeTopicPartitionsHandler implements Handler<DescribeTopicPartitionsRequestData> {
     private static final int MAX_PAGE_PARTITIONS = 2000;
 
     private final LocalBroker broker;
 
-    DescribeTopicPartitionsHandler(LocalBroker broker) {
+    public DescribeTopicPartitionsHandler(LocalBroker broker) {
         this.broker = broker;
     }
 

@@ -1,6 +1,10 @@
-package io.highwater.broker.wire;
+package io.highwater.broker.wire.admin;
 
 import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.wire.api.Client;
+import io.highwater.broker.wire.api.Handler;
+import io.highwater.broker.wire.api.KafkaTerms;
+import io.highwater.broker.wire.api.Listener;
 import io.highwater.broker.wire.transport.Exchange;
 import io.highwater.metadata.ClusterImage;
 import org.apache.kafka.common.message.DescribeClusterRequestData;
@@ -9,13 +13,13 @@ import org.apache.kafka.common.message.DescribeClusterResponseData.DescribeClust
 import org.apache.kafka.common.protocol.Errors;
 
 /** Lists the brokers. */
-final class DescribeClusterHandler implements Handler<DescribeClusterRequestData> {
+public final class DescribeClusterHandler implements Handler<DescribeClusterRequestData> {
     private static final byte BROKER_ENDPOINTS = 1;
     private static final byte CONTROLLER_ENDPOINTS = 2;
 
     private final LocalBroker broker;
 
-    DescribeClusterHandler(LocalBroker broker) {
+    public DescribeClusterHandler(LocalBroker broker) {
         this.broker = broker;
     }
 

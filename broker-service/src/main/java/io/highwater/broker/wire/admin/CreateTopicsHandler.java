@@ -1,6 +1,10 @@
-package io.highwater.broker.wire;
+package io.highwater.broker.wire.admin;
 
 import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.wire.api.Client;
+import io.highwater.broker.wire.api.Forwarding;
+import io.highwater.broker.wire.api.Handler;
+import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.broker.wire.transport.Exchange;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
@@ -23,12 +27,12 @@ import org.apache.kafka.common.message.CreateTopicsResponseData.CreatableTopicRe
 import org.jspecify.annotations.Nullable;
 
 /** Forwards topic creations to the controller, which judges them. Only the request's own shape is checked here. */
-final class CreateTopicsHandler implements Handler<CreateTopicsRequestData> {
+public final class CreateTopicsHandler implements Handler<CreateTopicsRequestData> {
     private static final int DEFAULT = -1;
 
     private final LocalBroker broker;
 
-    CreateTopicsHandler(LocalBroker broker) {
+    public CreateTopicsHandler(LocalBroker broker) {
         this.broker = broker;
     }
 

@@ -1,7 +1,11 @@
-package io.highwater.broker.wire;
+package io.highwater.broker.wire.admin;
 
 import io.highwater.broker.loop.LocalBroker;
 import io.highwater.broker.route.TopicRef;
+import io.highwater.broker.wire.api.Client;
+import io.highwater.broker.wire.api.Forwarding;
+import io.highwater.broker.wire.api.Handler;
+import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.broker.wire.transport.Exchange;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ErrorCode;
@@ -22,10 +26,10 @@ import org.apache.kafka.common.message.DeleteTopicsResponseData.DeletableTopicRe
 import org.jspecify.annotations.Nullable;
 
 /** Forwards topic deletions, by name or by id, to the controller. */
-final class DeleteTopicsHandler implements Handler<DeleteTopicsRequestData> {
+public final class DeleteTopicsHandler implements Handler<DeleteTopicsRequestData> {
     private final LocalBroker broker;
 
-    DeleteTopicsHandler(LocalBroker broker) {
+    public DeleteTopicsHandler(LocalBroker broker) {
         this.broker = broker;
     }
 

@@ -1,4 +1,4 @@
-package io.highwater.broker.wire;
+package io.highwater.broker.wire.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,6 +1,10 @@
-package io.highwater.broker.wire;
+package io.highwater.broker.wire.admin;
 
 import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.wire.api.Client;
+import io.highwater.broker.wire.api.Handler;
+import io.highwater.broker.wire.api.KafkaSettings;
+import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.broker.wire.transport.Exchange;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.ClusterImage;
@@ -20,11 +24,11 @@ import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfi
 import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfigsSynonym;
 
 /** Shows the settings of topics, and of this broker. */
-final class DescribeConfigsHandler implements Handler<DescribeConfigsRequestData> {
+public final class DescribeConfigsHandler implements Handler<DescribeConfigsRequestData> {
     private final LocalBroker broker;
     private final KafkaSettings settings;
 
-    DescribeConfigsHandler(LocalBroker broker, KafkaSettings settings) {
+    public DescribeConfigsHandler(LocalBroker broker, KafkaSettings settings) {
         this.broker = broker;
         this.settings = settings;
     }

@@ -1,4 +1,4 @@
-package io.highwater.broker.wire;
+package io.highwater.broker.wire.api;
 
 import io.highwater.broker.route.TopicRef;
 import io.highwater.metadata.ClusterImage;
@@ -12,12 +12,12 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.protocol.Errors;
 
 /** Highwater's ids and refusals, as the protocol spells them. */
-final class KafkaTerms {
+public final class KafkaTerms {
     /** The bits of the operations that apply to a topic. Nothing is restricted, so a client may do them all. */
-    static final int TOPIC_OPERATIONS = 0b1101_1111_1000;
+    public static final int TOPIC_OPERATIONS = 0b1101_1111_1000;
 
-    static final int CLUSTER_OPERATIONS = 0b1_1111_1010_0000;
-    static final int OPERATIONS_NOT_ASKED = Integer.MIN_VALUE;
+    public static final int CLUSTER_OPERATIONS = 0b1_1111_1010_0000;
+    public static final int OPERATIONS_NOT_ASKED = Integer.MIN_VALUE;
 
     /** A message can quote a client's text, and a protocol string holds at most 32,767 bytes. */
     private static final int MAX_MESSAGE_CHARS = 2000;
@@ -27,7 +27,7 @@ final class KafkaTerms {
     private KafkaTerms() {}
 
     /** For requests in which each short name is answered with some kilobytes of settings. */
-    static void requireFew(int names) {
+    public static void requireFew(int names) {
         if (names > MAX_WITH_SETTINGS) {
             throw new Refusal(
                     ErrorCode.INVALID_REQUEST,
@@ -35,29 +35,29 @@ final class KafkaTerms {
         }
     }
 
-    static Uuid id(UUID id) {
+    public static Uuid id(UUID id) {
         return new Uuid(id.getMostSignificantBits(), id.getLeastSignificantBits());
     }
 
-    static UUID id(Uuid id) {
+    public static UUID id(Uuid id) {
         return new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits());
     }
 
-    static TopicRef topic(boolean byId, Uuid id, String name) {
+    public static TopicRef topic(boolean byId, Uuid id, String name) {
         return byId ? new TopicRef.ById(id(id)) : new TopicRef.ByName(name);
     }
 
-    static short code(ErrorCode error) {
+    public static short code(ErrorCode error) {
         return Errors.valueOf(error.name()).code();
     }
 
-    static String message(Refusal refusal) {
+    public static String message(Refusal refusal) {
         String message = refusal.getMessage();
         return message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS));
     }
 
     /** The refusal that a future failed with. Any other failure is a fault, and is thrown on. */
-    static Refusal refusal(Throwable failure) {
+    public static Refusal refusal(Throwable failure) {
         Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
         if (cause instanceof Refusal refusal) {
             return refusal;
@@ -70,7 +70,7 @@ final class KafkaTerms {
         throw new CompletionException(cause);
     }
 
-    static String clusterId(ClusterImage image) {
+    public static String clusterId(ClusterImage image) {
         return Objects.requireNonNull(image.identity()).clusterId();
     }
 }

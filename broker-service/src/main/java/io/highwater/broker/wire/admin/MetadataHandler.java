@@ -1,6 +1,11 @@
-package io.highwater.broker.wire;
+package io.highwater.broker.wire.admin;
 
 import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.wire.api.Client;
+import io.highwater.broker.wire.api.Handler;
+import io.highwater.broker.wire.api.KafkaSettings;
+import io.highwater.broker.wire.api.KafkaTerms;
+import io.highwater.broker.wire.api.Listener;
 import io.highwater.broker.wire.transport.Exchange;
 import io.highwater.kit.ClientIds;
 import io.highwater.metadata.Broker;
@@ -26,7 +31,7 @@ import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseTopi
 import org.apache.kafka.common.protocol.Errors;
 
 /** Describes the live brokers and some or all topics, and creates missing topics for clients that allow it. */
-final class MetadataHandler implements Handler<MetadataRequestData> {
+public final class MetadataHandler implements Handler<MetadataRequestData> {
     private static final short FIRST_WITH_LISTENER_ERROR = 6;
     private static final short LAST_WITH_CLUSTER_OPERATIONS = 10;
     private static final short FIRST_WITH_TOPIC_IDS = 12;
@@ -35,9 +40,9 @@ final class MetadataHandler implements Handler<MetadataRequestData> {
     private final TopicCreator creator;
     private final boolean autoCreate;
 
-    MetadataHandler(LocalBroker broker, TopicCreator creator, KafkaSettings settings) {
+    public MetadataHandler(LocalBroker broker, KafkaSettings settings) {
         this.broker = broker;
-        this.creator = creator;
+        this.creator = new TopicCreator(broker);
         this.autoCreate = settings.autoCreateTopics();
     }
 

@@ -1,5 +1,6 @@
-package io.highwater.broker.wire;
+package io.highwater.broker.wire.admin;
 
+import io.highwater.broker.wire.api.KafkaSettings;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.settings.TopicSetting;

@@ -1,4 +1,4 @@
-package io.highwater.broker.wire;
+package io.highwater.broker.wire.api;
 
 import io.highwater.broker.route.LeaderHint;
 import io.highwater.metadata.Broker;
@@ -11,13 +11,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster as the clients of one listener can reach it. */
-record Listener(String name) {
+public record Listener(String name) {
 
     /** A broker with its address on this listener. */
-    record Node(Broker broker, Endpoint endpoint) {}
+    public record Node(Broker broker, Endpoint endpoint) {}
 
-    @Nullable
-    Node node(@Nullable Broker broker) {
+    public @Nullable Node node(@Nullable Broker broker) {
         if (broker == null) {
             return null;
         }
@@ -25,7 +24,7 @@ record Listener(String name) {
         return endpoint == null ? null : new Node(broker, endpoint);
     }
 
-    List<Node> nodes(ClusterImage image, boolean withFenced) {
+    public List<Node> nodes(ClusterImage image, boolean withFenced) {
         return image.brokers().values().stream()
                 .filter(broker -> withFenced || broker.live())
                 .flatMap(broker -> Stream.ofNullable(node(broker)))
@@ -33,7 +32,7 @@ record Listener(String name) {
     }
 
     /** The distinct leaders that some hints name. */
-    List<Node> leaders(List<LeaderHint> hints) {
+    public List<Node> leaders(List<LeaderHint> hints) {
         Map<Integer, Node> leaders = new TreeMap<>();
         for (LeaderHint hint : hints) {
             leaders.computeIfAbsent(hint.leader().id(), id -> node(hint.leader()));
@@ -41,17 +40,17 @@ record Listener(String name) {
         return List.copyOf(leaders.values());
     }
 
-    boolean reaches(ClusterImage image, int brokerId) {
+    public boolean reaches(ClusterImage image, int brokerId) {
         Node node = node(image.broker(brokerId));
         return node != null && node.broker().live();
     }
 
-    List<Integer> unreachable(ClusterImage image, List<Integer> brokerIds) {
+    public List<Integer> unreachable(ClusterImage image, List<Integer> brokerIds) {
         return brokerIds.stream().filter(id -> !reaches(image, id)).toList();
     }
 
     /** Any broker forwards admin calls. The one that the client has just reached is the surest choice. */
-    int adminBroker(ClusterImage image, int selfId) {
+    public int adminBroker(ClusterImage image, int selfId) {
         return reaches(image, selfId)
                 ? selfId
                 : nodes(image, false).stream()

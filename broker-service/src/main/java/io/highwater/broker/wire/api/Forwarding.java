@@ -1,4 +1,4 @@
-package io.highwater.broker.wire;
+package io.highwater.broker.wire.api;
 
 import io.highwater.broker.loop.LocalBroker;
 import io.highwater.metadata.command.Command;
@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Sends one admin request's commands to the controller, a few at a time, within the request's timeout. */
-final class Forwarding {
+public final class Forwarding {
     private static final int LANES = 16;
     private static final int DEFAULT_TIMEOUT_MILLIS = 30_000;
 
@@ -21,7 +21,7 @@ final class Forwarding {
     private final List<CompletableFuture<?>> sent = new ArrayList<>();
 
     /** @param timeoutMillis some clients send 0 or less, to mean that they have no wish */
-    Forwarding(LocalBroker broker, Executor loop, int timeoutMillis) {
+    public Forwarding(LocalBroker broker, Executor loop, int timeoutMillis) {
         this.loop = loop;
         this.broker = broker;
         this.deadlineNanos = System.nanoTime()
@@ -29,7 +29,7 @@ final class Forwarding {
     }
 
     /** Completes once this broker's image shows the effect, so that the client's next request sees it too. */
-    <R extends Reply> CompletableFuture<R> send(Command<R> command) {
+    public <R extends Reply> CompletableFuture<R> send(Command<R> command) {
         CompletableFuture<?> turn =
                 sent.size() < LANES ? CompletableFuture.completedFuture(null) : sent.get(sent.size() - LANES);
         // Async, because a long line of commands that fail at once would otherwise nest on one stack.

@@ -1,4 +1,4 @@
-package io.highwater.broker.wire;
+package io.highwater.broker.wire.api;
 
 import io.highwater.broker.wire.transport.ConnectionLimits;
 import java.time.Duration;
@@ -53,7 +53,7 @@ public record KafkaSettings(
         }
     }
 
-    ConnectionLimits limits() {
+    public ConnectionLimits limits() {
         return new ConnectionLimits(
                 (int) maxRequestSize.toBytes(),
                 requestMemory.toBytes(),

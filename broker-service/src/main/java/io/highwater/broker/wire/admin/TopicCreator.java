@@ -1,6 +1,7 @@
-package io.highwater.broker.wire;
+package io.highwater.broker.wire.admin;
 
 import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.command.Command;
