@@ -8,6 +8,26 @@ CREATE TABLE cluster (
     applied_index    BIGINT  NOT NULL DEFAULT -1
 );
 
+-- One row, unless the policy has always been the default.
+CREATE TABLE policy (
+    default_partitions         INT     NOT NULL,
+    default_replication_factor INT     NOT NULL,
+    min_replication_factor     INT     NOT NULL,
+    auto_create_topics         BOOLEAN NOT NULL,
+    delete_topics              BOOLEAN NOT NULL
+);
+
+CREATE TABLE topic_defaults (
+    name    VARCHAR NOT NULL PRIMARY KEY,
+    setting VARCHAR NOT NULL
+);
+
+-- The newest ids of deleted topics and of finished requests.
+CREATE TABLE spent_ids (
+    place BIGINT NOT NULL PRIMARY KEY,
+    id    UUID   NOT NULL
+);
+
 CREATE TABLE brokers (
     id               INT     NOT NULL PRIMARY KEY,
     epoch            BIGINT  NOT NULL,
@@ -37,10 +57,12 @@ CREATE TABLE topics (
 );
 
 CREATE TABLE topic_settings (
-    topic_id UUID    NOT NULL REFERENCES topics ON DELETE CASCADE,
-    name     VARCHAR NOT NULL,
-    setting  VARCHAR NOT NULL,
-    PRIMARY KEY (topic_id, name)
+    topic_id  UUID    NOT NULL REFERENCES topics ON DELETE CASCADE,
+    -- A default that the topic took over from the cluster, not a setting that it was given.
+    inherited BOOLEAN NOT NULL,
+    name      VARCHAR NOT NULL,
+    setting   VARCHAR NOT NULL,
+    PRIMARY KEY (topic_id, inherited, name)
 );
 
 -- The lists hold broker ids. Their order matters, and they always change together, under the partition epoch.
@@ -72,5 +94,6 @@ CREATE TABLE events (
     partition_index INT,
     leader          INT,
     leader_epoch    INT,
-    isr             INT ARRAY
+    isr             INT ARRAY,
+    detail          VARCHAR
 );

@@ -7,7 +7,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 
 /** Runs a controller, or with {@code init FILE} writes a new cluster's credentials. */
 @SpringBootApplication(proxyBeanMethods = false)
-@EnableConfigurationProperties(ControllerSettings.class)
+@EnableConfigurationProperties({ControllerSettings.class, PolicySettings.class})
 public class ControllerApplication {
     public static void main(String[] args) {
         if (args.length > 0 && args[0].equals("init")) {

@@ -51,7 +51,7 @@ record ControllerSettings(
         require(snapshotEveryEntries >= 1, "snapshot-every-entries must be at least 1.");
     }
 
-    private static void require(boolean condition, String otherwise) {
+    static void require(boolean condition, String otherwise) {
         if (!condition) {
             throw new IllegalArgumentException("highwater." + otherwise);
         }

@@ -6,7 +6,7 @@ import io.highwater.controller.active.DecisionLoop;
 import io.highwater.controller.quorum.Quorum;
 import io.highwater.controller.quorum.QuorumSettings;
 import io.highwater.controller.rules.RuleSettings;
-import io.highwater.controller.topics.TopicPolicy;
+import io.highwater.controller.topics.TopicLimits;
 import io.highwater.kit.ClusterSecret;
 import io.highwater.kit.ClusterSettings;
 import io.highwater.kit.isr.ImageSource;
@@ -51,15 +51,17 @@ class ControllerWiring {
 
     @Bean(initMethod = "start")
     DecisionLoop decisionLoop(
-            ControllerSettings settings, ClusterSettings cluster, Quorum quorum, ChangeFeed feed, ChangeReport report) {
-        TopicPolicy topics = new TopicPolicy(
-                cluster.defaultPartitions(),
-                cluster.defaultReplicationFactor(),
-                settings.maxPartitionsPerTopic(),
-                settings.maxReplicasPerBroker(),
-                settings.maxTopicSettingsChars());
+            ControllerSettings settings,
+            PolicySettings policy,
+            ClusterSettings cluster,
+            Quorum quorum,
+            ChangeFeed feed,
+            ChangeReport report) {
+        TopicLimits limits = new TopicLimits(
+                settings.maxPartitionsPerTopic(), settings.maxReplicasPerBroker(), settings.maxTopicSettingsChars());
         RuleSettings rules = new RuleSettings(
-                topics,
+                policy.policy(),
+                limits,
                 settings.sessionTimeout().toMillis(),
                 settings.startupGrace().toMillis(),
                 settings.logComparisonWait().toMillis());

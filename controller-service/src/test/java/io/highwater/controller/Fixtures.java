@@ -1,6 +1,6 @@
 package io.highwater.controller;
 
-import io.highwater.controller.topics.TopicPolicy;
+import io.highwater.controller.topics.TopicLimits;
 import io.highwater.metadata.BrokerAddresses;
 import io.highwater.metadata.Endpoint;
 import io.highwater.metadata.command.Command;
@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 /** Commands and ports that many tests need. */
 public final class Fixtures {
     public static final String CLUSTER_ID = "test-cluster";
-    public static final TopicPolicy POLICY = new TopicPolicy(1, 3, 10_000, 30_000, 4_000_000);
+    public static final TopicLimits LIMITS = new TopicLimits(10_000, 30_000, 4_000_000);
 
     private Fixtures() {}
 

@@ -1,5 +1,8 @@
 package io.highwater.metadata;
 
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 
 /** One change to the cluster's metadata. Applying these is the only way in which an image changes. */
@@ -14,11 +17,48 @@ public sealed interface Change {
 
     record BrokerChanged(Broker broker, ChangeReason reason) implements Change {}
 
+    record PolicyChanged(ClusterPolicy policy) implements Change {}
+
     record TopicCreated(Topic topic) implements Change {}
+
+    /** Replaces both of a topic's maps of settings. */
+    record SettingsChanged(UUID topicId, Map<String, String> configs, Map<String, String> defaults) implements Change {
+        private static final int MAX_SUMMARY_CHARS = 500;
+
+        public SettingsChanged {
+            configs = Map.copyOf(configs);
+            defaults = Map.copyOf(defaults);
+        }
+
+        /** The settings that the topic is left with, short enough for a log line. */
+        public String summary() {
+            String all = new TreeMap<>(configs).toString();
+            return all.length() > MAX_SUMMARY_CHARS ? all.substring(0, MAX_SUMMARY_CHARS) + "..." : all;
+        }
+    }
+
+    /** @param partitions they follow the topic's last, in order of index */
+    record PartitionsAdded(UUID topicId, List<Partition> partitions) implements Change {
+        public PartitionsAdded {
+            partitions = List.copyOf(partitions);
+        }
+
+        public String summary() {
+            int before = partitions.get(0).index();
+            return "from " + before + " to " + (before + partitions.size()) + " partitions";
+        }
+    }
 
     record TopicDeleted(UUID topicId) implements Change {}
 
     record PartitionChanged(UUID topicId, Partition partition, ChangeReason reason) implements Change {}
+
+    /** Ids of deleted topics and of requests that were carried out. See {@link ClusterImage#spent}. */
+    record IdsSpent(List<UUID> ids) implements Change {
+        public IdsSpent {
+            ids = List.copyOf(ids);
+        }
+    }
 
     record ProducerIdsAllocated(long nextProducerId) implements Change {}
 }

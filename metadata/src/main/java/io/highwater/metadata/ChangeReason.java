@@ -15,6 +15,7 @@ public enum ChangeReason {
     LEADER_DISK_SLOW,
     LEADER_CUT_OFF,
     PROPOSAL_WITHDRAWN,
+    MIN_ISR_CHANGED,
     PREFERRED_LEADER,
     ELECTION_REQUESTED,
     /** The ISR was empty, and the leader was chosen from the ELR by what its members said of their logs. */

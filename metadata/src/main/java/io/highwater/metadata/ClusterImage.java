@@ -12,27 +12,37 @@ import org.jspecify.annotations.Nullable;
 
 /** The whole of the cluster's metadata at one version. Immutable; what a change leaves alone keeps its identity. */
 public final class ClusterImage {
-    public static final ClusterImage EMPTY = new ClusterImage(0, null, new TreeMap<>(), Map.of(), Map.of(), 0);
+    /** How many spent ids are remembered. A copy of a command lives for seconds, not for this many others. */
+    public static final int SPENT_IDS_KEPT = 10_000;
+
+    public static final ClusterImage EMPTY =
+            new ClusterImage(0, null, ClusterPolicy.DEFAULT, new TreeMap<>(), Map.of(), Map.of(), List.of(), 0);
 
     private final long version;
     private final Change.@Nullable ClusterFormed identity;
+    private final ClusterPolicy policy;
     private final SortedMap<Integer, Broker> brokers;
     private final Map<UUID, Topic> topicsById;
     private final Map<String, UUID> topicIdsByName;
+    private final List<UUID> spentIds;
     private final long nextProducerId;
 
     ClusterImage(
             long version,
             Change.@Nullable ClusterFormed identity,
+            ClusterPolicy policy,
             SortedMap<Integer, Broker> brokers,
             Map<UUID, Topic> topicsById,
             Map<String, UUID> topicIdsByName,
+            List<UUID> spentIds,
             long nextProducerId) {
         this.version = version;
         this.identity = identity;
+        this.policy = policy;
         this.brokers = Collections.unmodifiableSortedMap(brokers);
         this.topicsById = Collections.unmodifiableMap(topicsById);
         this.topicIdsByName = Collections.unmodifiableMap(topicIdsByName);
+        this.spentIds = spentIds;
         this.nextProducerId = nextProducerId;
     }
 
@@ -43,6 +53,10 @@ public final class ClusterImage {
     /** Null until the controllers have formed the cluster. */
     public Change.@Nullable ClusterFormed identity() {
         return identity;
+    }
+
+    public ClusterPolicy policy() {
+        return policy;
     }
 
     /** By id, fenced ones included. */
@@ -73,6 +87,11 @@ public final class ClusterImage {
         return topic == null ? null : topic.partition(id.index());
     }
 
+    /** Whether this is the id of a deleted topic or of a finished request, so that a late copy must do nothing. */
+    public boolean spent(UUID id) {
+        return spentIds.contains(id);
+    }
+
     public long nextProducerId() {
         return nextProducerId;
     }
@@ -88,7 +107,8 @@ public final class ClusterImage {
 
     /** The image after some changes, under the given version. */
     public ClusterImage with(List<Change> changes, long newVersion) {
-        ImageDraft draft = new ImageDraft(identity, brokers, topicsById, topicIdsByName, nextProducerId);
+        ImageDraft draft =
+                new ImageDraft(identity, policy, brokers, topicsById, topicIdsByName, spentIds, nextProducerId);
         changes.forEach(draft::apply);
         return draft.finish(newVersion);
     }
@@ -99,9 +119,11 @@ public final class ClusterImage {
         if (identity != null) {
             changes.add(identity);
         }
+        changes.add(new Change.PolicyChanged(policy));
         brokers.values()
                 .forEach(broker -> changes.add(new Change.BrokerChanged(broker, ChangeReason.BROKER_REGISTERED)));
         topics().forEach(topic -> changes.add(new Change.TopicCreated(topic)));
+        changes.add(new Change.IdsSpent(spentIds));
         changes.add(new Change.ProducerIdsAllocated(nextProducerId));
         return new ChangeSet(0, version, timeMillis, changes);
     }

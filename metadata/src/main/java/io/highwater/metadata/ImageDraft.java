@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An image under change. It copies a topic's partitions once, however many of them change. */
@@ -18,39 +19,52 @@ final class ImageDraft {
     private final Map<String, UUID> topicIdsByName;
     private final Map<UUID, List<Partition>> changedPartitions = new HashMap<>();
     private Change.@Nullable ClusterFormed identity;
+    private ClusterPolicy policy;
+    private List<UUID> spentIds;
     private long nextProducerId;
 
     ImageDraft(
             Change.@Nullable ClusterFormed identity,
+            ClusterPolicy policy,
             SortedMap<Integer, Broker> brokers,
             Map<UUID, Topic> topicsById,
             Map<String, UUID> topicIdsByName,
+            List<UUID> spentIds,
             long nextProducerId) {
         this.identity = identity;
+        this.policy = policy;
         this.brokers = new TreeMap<>(brokers);
         this.topicsById = new LinkedHashMap<>(topicsById);
         this.topicIdsByName = new HashMap<>(topicIdsByName);
+        this.spentIds = spentIds;
         this.nextProducerId = nextProducerId;
     }
 
     void apply(Change change) {
         if (change instanceof Change.PartitionChanged changed) {
-            changedPartitions
-                    .computeIfAbsent(
-                            changed.topicId(),
-                            id -> new ArrayList<>(existing(id).partitions()))
-                    .set(changed.partition().index(), changed.partition());
+            partitionsOf(changed.topicId()).set(changed.partition().index(), changed.partition());
         } else if (change instanceof Change.BrokerChanged changed) {
             brokers.put(changed.broker().id(), changed.broker());
         } else if (change instanceof Change.TopicCreated created) {
             topicsById.put(created.topic().id(), created.topic());
             topicIdsByName.put(created.topic().name(), created.topic().id());
+        } else if (change instanceof Change.PartitionsAdded added) {
+            partitionsOf(added.topicId()).addAll(added.partitions());
+        } else if (change instanceof Change.SettingsChanged changed) {
+            Topic topic = existing(changed.topicId());
+            topicsById.put(topic.id(), topic.withSettings(changed.configs(), changed.defaults()));
         } else if (change instanceof Change.TopicDeleted deleted) {
             topicIdsByName.remove(existing(deleted.topicId()).name());
             topicsById.remove(deleted.topicId());
             changedPartitions.remove(deleted.topicId());
         } else if (change instanceof Change.ProducerIdsAllocated allocated) {
             nextProducerId = allocated.nextProducerId();
+        } else if (change instanceof Change.IdsSpent spent) {
+            spentIds = Stream.concat(spentIds.stream(), spent.ids().stream())
+                    .skip(Math.max(0, spentIds.size() + spent.ids().size() - ClusterImage.SPENT_IDS_KEPT))
+                    .toList();
+        } else if (change instanceof Change.PolicyChanged changed) {
+            policy = changed.policy();
         } else if (change instanceof Change.ClusterFormed formed) {
             identity = formed;
         } else {
@@ -61,9 +75,14 @@ final class ImageDraft {
     ClusterImage finish(long version) {
         changedPartitions.forEach((id, partitions) -> {
             Topic topic = existing(id);
-            topicsById.put(id, new Topic(id, topic.name(), topic.configs(), partitions));
+            topicsById.put(id, new Topic(id, topic.name(), topic.configs(), topic.defaults(), partitions));
         });
-        return new ClusterImage(version, identity, brokers, topicsById, topicIdsByName, nextProducerId);
+        return new ClusterImage(version, identity, policy, brokers, topicsById, topicIdsByName, spentIds, nextProducerId);
+    }
+
+    private List<Partition> partitionsOf(UUID topicId) {
+        return changedPartitions.computeIfAbsent(
+                topicId, id -> new ArrayList<>(existing(id).partitions()));
     }
 
     private Topic existing(UUID id) {

@@ -9,12 +9,24 @@ import org.jspecify.annotations.Nullable;
  * A topic.
  *
  * @param configs only the settings that were given for it, validated and in their canonical spelling
+ * @param defaults the cluster's topic defaults as it took them over. A later change of those does not reach it
  * @param partitions in order of index
  */
-public record Topic(UUID id, String name, Map<String, String> configs, List<Partition> partitions) {
+public record Topic(
+        UUID id, String name, Map<String, String> configs, Map<String, String> defaults, List<Partition> partitions) {
     public Topic {
         configs = Map.copyOf(configs);
+        defaults = Map.copyOf(defaults);
         partitions = List.copyOf(partitions);
+    }
+
+    /** A topic that has Kafka's defaults. */
+    public Topic(UUID id, String name, Map<String, String> configs, List<Partition> partitions) {
+        this(id, name, configs, Map.of(), partitions);
+    }
+
+    public Topic withSettings(Map<String, String> newConfigs, Map<String, String> newDefaults) {
+        return new Topic(id, name, newConfigs, newDefaults, partitions);
     }
 
     public int replicationFactor() {

@@ -17,9 +17,7 @@ public record ClusterSettings(
         String clusterId,
         String clusterSecret,
         @DefaultValue("1@127.0.0.1:8181") List<NodeAddress> controllers,
-        @DefaultValue("127.0.0.1") String bindAddress,
-        @DefaultValue("3") int defaultReplicationFactor,
-        @DefaultValue("1") int defaultPartitions) {
+        @DefaultValue("127.0.0.1") String bindAddress) {
 
     public ClusterSettings {
         controllers = List.copyOf(controllers);
@@ -27,10 +25,6 @@ public record ClusterSettings(
                 || controllers.stream().map(NodeAddress::id).distinct().count() < controllers.size()) {
             throw new IllegalArgumentException("highwater.controllers must name each controller once, as in"
                     + " 1@host:8181,2@host:8182, but is " + controllers + ".");
-        }
-        if (defaultReplicationFactor < 1 || defaultPartitions < 1) {
-            throw new IllegalArgumentException(
-                    "highwater.default-replication-factor and highwater.default-partitions must be at least 1.");
         }
     }
 

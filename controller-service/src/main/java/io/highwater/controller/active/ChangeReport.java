@@ -56,7 +56,7 @@ public final class ChangeReport {
                 byReason.computeIfAbsent(changed.reason(), reason -> new ArrayList<>())
                         .add(changed);
             } else {
-                log(before, change);
+                log(before, change, after);
             }
         }
         byReason.forEach((reason, changes) -> log(after, reason, changes));
@@ -77,7 +77,7 @@ public final class ChangeReport {
         }
     }
 
-    private static void log(ClusterImage before, Change change) {
+    private static void log(ClusterImage before, Change change, ClusterImage after) {
         if (change instanceof Change.BrokerChanged changed) {
             Broker broker = changed.broker();
             LOG.info(
@@ -94,6 +94,12 @@ public final class ChangeReport {
                     topic.partitions().size(),
                     topic.replicationFactor(),
                     topic.id());
+        } else if (change instanceof Change.SettingsChanged changed) {
+            LOG.info("Topic {} now has the settings {}", name(after, changed.topicId()), changed.summary());
+        } else if (change instanceof Change.PartitionsAdded added) {
+            LOG.info("Topic {} grew {}", name(after, added.topicId()), added.summary());
+        } else if (change instanceof Change.PolicyChanged changed) {
+            LOG.info("The cluster's policy is now {}", changed.policy().summary());
         } else if (change instanceof Change.TopicDeleted deleted) {
             LOG.info("Deleted topic {}", name(before, deleted.topicId()));
         } else if (change instanceof Change.ClusterFormed formed) {

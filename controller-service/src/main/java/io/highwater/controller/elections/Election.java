@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The election rule: how one partition's leader, ISR, ELR and epochs follow from a change in its replicas. */
@@ -21,8 +22,15 @@ public final class Election {
         this.brokers = brokers;
     }
 
-    /** A new partition. Its log is empty, so every replica holds all that is committed. */
-    public Partition first(int index, List<Integer> replicas, int minIsr) {
+    /** New partitions on these replicas, numbered from an index on. */
+    public List<Partition> first(int firstIndex, List<List<Integer>> replicas, int minIsr) {
+        return IntStream.range(0, replicas.size())
+                .mapToObj(place -> firstState(firstIndex + place, replicas.get(place), minIsr))
+                .toList();
+    }
+
+    /** A new partition's log is empty, so every replica holds all that is committed. */
+    private Partition firstState(int index, List<Integer> replicas, int minIsr) {
         List<Integer> active = keep(replicas, this::active);
         List<Integer> isr = active.isEmpty() ? keep(replicas, this::live) : active;
         List<Integer> elr = isr.size() < minIsr ? keep(replicas, id -> !isr.contains(id)) : List.of();
@@ -56,6 +64,24 @@ public final class Election {
     /** The partition under a leader that may lack committed records. Its log is now the truth, so the ELR is void. */
     static Partition unclean(Partition old, int leader) {
         return next(old, List.of(leader), List.of(), leader, true);
+    }
+
+    /**
+     * The partition under another min ISR. Its leader may now commit without the ELR, which is therefore void. Without a
+     * leader the ELR stays: it is all that can be elected, and whoever is elected starts from this record.
+     */
+    static Partition withMinIsr(Partition old, int minIsr) {
+        return new Partition(
+                old.index(),
+                old.replicas(),
+                old.isr(),
+                old.offline() ? old.elr() : List.of(),
+                old.leader(),
+                old.leaderEpoch(),
+                old.partitionEpoch() + 1,
+                minIsr,
+                old.wantedLeader(),
+                old.lastChange());
     }
 
     /** The partition with a wish for a leader, which its present leader carries out. */

@@ -64,9 +64,13 @@ final class Vacancy {
         // An ELR member that is up is about to make its offer.
         boolean hopeless = partition.elr().isEmpty()
                 || (waited && firstActive(image, partition.elr()).isEmpty());
-        if (!hopeless || !TopicSettings.of(topic).uncleanLeaderElection()) {
-            return Optional.empty();
-        }
+        return hopeless && TopicSettings.of(topic).uncleanLeaderElection()
+                ? fillUncleanly(image, topic, partition)
+                : Optional.empty();
+    }
+
+    /** The election of any replica that is up. */
+    static Optional<Change> fillUncleanly(ClusterImage image, Topic topic, Partition partition) {
         return firstActive(image, partition.replicas())
                 .map(leader -> new Change.PartitionChanged(
                         topic.id(), Election.unclean(partition, leader), ChangeReason.UNCLEAN_ELECTION));

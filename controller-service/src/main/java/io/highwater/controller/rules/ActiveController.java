@@ -4,6 +4,7 @@ import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeReason;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.ClusterPolicy;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.Refusal;
@@ -31,6 +32,7 @@ public final class ActiveController {
     private static final int FULL_ENTRY_WEIGHT = 10_000;
 
     private final ControllerRules rules;
+    private final ClusterPolicy policy;
     private final Change.ClusterFormed identityIfNew;
     private final Queue<Request> queued = new ArrayDeque<>();
     private final List<Request> inFlight = new ArrayList<>();
@@ -44,6 +46,7 @@ public final class ActiveController {
     public ActiveController(
             RuleSettings settings, ClusterImage image, Change.ClusterFormed identityIfNew, long nowMillis) {
         this.rules = new ControllerRules(settings, image.version(), nowMillis);
+        this.policy = settings.policy();
         this.image = image;
         this.identityIfNew = identityIfNew;
     }
@@ -87,6 +90,9 @@ public final class ActiveController {
                 image.identity() == null
                         ? List.of(identityIfNew)
                         : stamped(rules.tick(image, version, nowMillis), wallClockMillis));
+        if (!image.policy().equals(policy)) {
+            changes.add(new Change.PolicyChanged(policy));
+        }
         ClusterImage draft = with(image, changes, version);
         int weight = Entries.weight(changes);
         while (!queued.isEmpty() && inFlight.size() < MAX_ENTRY_COMMANDS && weight < FULL_ENTRY_WEIGHT) {

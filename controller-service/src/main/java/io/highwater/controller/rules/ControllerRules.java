@@ -7,10 +7,12 @@ import io.highwater.controller.elections.Failover;
 import io.highwater.controller.elections.IsrProposals;
 import io.highwater.controller.elections.RequestedElection;
 import io.highwater.controller.elections.Vacancies;
+import io.highwater.controller.topics.Alterations;
 import io.highwater.controller.topics.Topics;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.Change;
 import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.command.Command;
 import io.highwater.metadata.command.Command.AllocateProducerIds;
@@ -35,13 +37,15 @@ public final class ControllerRules {
     private final Registrations registrations;
     private final Fencing fencing;
     private final Topics topics;
+    private final Alterations alterations;
     private final Vacancies vacancies;
 
     public ControllerRules(RuleSettings settings, long inheritedVersion, long nowMillis) {
         sessions = new Sessions(settings.sessionTimeoutMillis(), settings.graceMillis(), nowMillis);
         registrations = new Registrations(sessions);
         fencing = new Fencing(sessions, inheritedVersion);
-        topics = new Topics(settings.topics());
+        topics = new Topics(settings.limits());
+        alterations = new Alterations(settings.limits());
         vacancies = new Vacancies(settings.comparisonWaitMillis());
     }
 
@@ -117,8 +121,11 @@ public final class ControllerRules {
                     creates ? List.of(new Change.TopicCreated(topic)) : List.of(),
                     version -> new Reply.Created(version, topic));
         }
+        if (command instanceof Command.AlterTopic alter) {
+            return new Outcome(alterations.decide(image, alter), Reply.Done::new);
+        }
         if (command instanceof DeleteTopic delete) {
-            return new Outcome(topics.delete(image, delete.topicId()), Reply.Done::new);
+            return new Outcome(Topics.delete(image, delete.topicId()), Reply.Done::new);
         }
         throw new IllegalArgumentException("No rule decides " + command);
     }

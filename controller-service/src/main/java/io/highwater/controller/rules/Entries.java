@@ -1,10 +1,12 @@
 package io.highwater.controller.rules;
 
-import io.highwater.controller.topics.Topics;
+import io.highwater.controller.topics.TopicLimits;
 import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.Topic;
 import java.util.List;
+import java.util.Map;
 
 /** What an entry of the replicated log does to an image. */
 public final class Entries {
@@ -19,11 +21,23 @@ public final class Entries {
 
     /** About how many records some changes hold, as a measure of the memory and work that they take. */
     public static int weight(List<Change> changes) {
-        return changes.stream()
-                .mapToInt(change -> change instanceof Change.TopicCreated created
-                        ? created.topic().partitions().size()
-                                + Topics.chars(created.topic().configs()) / SETTINGS_CHARS_PER_RECORD
-                        : 1)
-                .sum();
+        return changes.stream().mapToInt(Entries::weight).sum();
+    }
+
+    private static int weight(Change change) {
+        if (change instanceof Change.TopicCreated created) {
+            Topic topic = created.topic();
+            return topic.partitions().size() + weight(topic.configs(), topic.defaults());
+        }
+        if (change instanceof Change.SettingsChanged changed) {
+            return 1 + weight(changed.configs(), changed.defaults());
+        }
+        return change instanceof Change.PartitionsAdded added
+                ? added.partitions().size()
+                : 1;
+    }
+
+    private static int weight(Map<String, String> configs, Map<String, String> defaults) {
+        return (TopicLimits.chars(configs) + TopicLimits.chars(defaults)) / SETTINGS_CHARS_PER_RECORD;
     }
 }

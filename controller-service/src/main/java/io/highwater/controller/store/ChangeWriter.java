@@ -3,10 +3,14 @@ package io.highwater.controller.store;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.BrokerAddresses;
 import io.highwater.metadata.Change;
+import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.ClusterPolicy;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.Topic;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -26,6 +30,15 @@ final class ChangeWriter {
                 write(changed.broker());
             } else if (change instanceof Change.TopicCreated created) {
                 write(created.topic());
+            } else if (change instanceof Change.PartitionsAdded added) {
+                added.partitions().forEach(partition -> write(added.topicId(), partition));
+            } else if (change instanceof Change.SettingsChanged changed) {
+                sql.update("DELETE FROM topic_settings WHERE topic_id = ?", changed.topicId());
+                writeSettings(changed.topicId(), changed.configs(), changed.defaults());
+            } else if (change instanceof Change.IdsSpent spent) {
+                spent.ids().forEach(this::spend);
+            } else if (change instanceof Change.PolicyChanged changed) {
+                write(changed.policy());
             } else if (change instanceof Change.TopicDeleted deleted) {
                 sql.update("DELETE FROM topics WHERE id = ?", deleted.topicId());
             } else if (change instanceof Change.ProducerIdsAllocated allocated) {
@@ -65,10 +78,34 @@ final class ChangeWriter {
 
     private void write(Topic topic) {
         sql.update("INSERT INTO topics (id, name) VALUES (?, ?)", topic.id(), topic.name());
-        topic.configs()
-                .forEach((name, value) ->
-                        sql.update("INSERT INTO topic_settings VALUES (?, ?, ?)", topic.id(), name, value));
+        writeSettings(topic.id(), topic.configs(), topic.defaults());
         topic.partitions().forEach(partition -> write(topic.id(), partition));
+    }
+
+    private void writeSettings(UUID topicId, Map<String, String> configs, Map<String, String> defaults) {
+        String insert = "INSERT INTO topic_settings VALUES (?, ?, ?, ?)";
+        configs.forEach((name, value) -> sql.update(insert, topicId, false, name, value));
+        defaults.forEach((name, value) -> sql.update(insert, topicId, true, name, value));
+    }
+
+    private void write(ClusterPolicy policy) {
+        sql.update("DELETE FROM policy");
+        sql.update(
+                "INSERT INTO policy VALUES (?, ?, ?, ?, ?)",
+                policy.defaultPartitions(),
+                policy.defaultReplicationFactor(),
+                policy.minReplicationFactor(),
+                policy.autoCreateTopics(),
+                policy.deleteTopics());
+        sql.update("DELETE FROM topic_defaults");
+        policy.topicDefaults()
+                .forEach((name, value) -> sql.update("INSERT INTO topic_defaults VALUES (?, ?)", name, value));
+    }
+
+    private void spend(UUID id) {
+        long place = 1 + Objects.requireNonNullElse(sql.queryForObject("SELECT MAX(place) FROM spent_ids", Long.class), 0L);
+        sql.update("INSERT INTO spent_ids VALUES (?, ?)", place, id);
+        sql.update("DELETE FROM spent_ids WHERE place <= ?", place - ClusterImage.SPENT_IDS_KEPT);
     }
 
     private void write(UUID topicId, Partition partition) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The newest changes to brokers, topics and partitions, each with its time and reason. */
@@ -61,9 +62,18 @@ final class Events {
                         changed.broker().state().name());
             } else if (change instanceof Change.TopicCreated created) {
                 names.put(created.topic().id(), created.topic().name());
-                recordTopic(time, set, "TOPIC_CREATED", created.topic().name());
+                insert(time, set, "TOPIC_CREATED", created.topic().name(), null);
+            } else if (change instanceof Change.SettingsChanged changed) {
+                String name = names.computeIfAbsent(changed.topicId(), this::topicName);
+                insert(time, set, "SETTINGS_CHANGED", name, changed.summary());
+            } else if (change instanceof Change.PartitionsAdded added) {
+                String name = names.computeIfAbsent(added.topicId(), this::topicName);
+                insert(time, set, "PARTITIONS_ADDED", name, added.summary());
             } else if (change instanceof Change.TopicDeleted deleted) {
-                recordTopic(time, set, "TOPIC_DELETED", names.computeIfAbsent(deleted.topicId(), this::topicName));
+                String name = names.computeIfAbsent(deleted.topicId(), this::topicName);
+                insert(time, set, "TOPIC_DELETED", name, null);
+            } else if (change instanceof Change.PolicyChanged changed) {
+                insert(time, set, "POLICY_CHANGED", null, changed.policy().summary());
             }
         }
         sql.update("DELETE FROM events WHERE id <= ?", lastId - KEPT);
@@ -93,11 +103,12 @@ final class Events {
                 row.getObject("partition_index", Integer.class),
                 row.getObject("leader", Integer.class),
                 row.getObject("leader_epoch", Integer.class),
-                isr == null ? null : List.of(isr));
+                isr == null ? null : List.of(isr),
+                row.getString("detail"));
     }
 
-    private void recordTopic(Instant time, ChangeSet set, String reason, String name) {
-        sql.update(INSERT + "topic) VALUES (?, ?, ?, ?, ?)", ++lastId, time, set.version(), reason, name);
+    private void insert(Instant time, ChangeSet set, String reason, @Nullable String name, @Nullable String detail) {
+        sql.update(INSERT + "topic, detail) VALUES (?, ?, ?, ?, ?, ?)", ++lastId, time, set.version(), reason, name, detail);
     }
 
     private String topicName(UUID id) {

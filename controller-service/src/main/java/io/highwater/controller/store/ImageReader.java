@@ -5,6 +5,7 @@ import io.highwater.metadata.BrokerAddresses;
 import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeReason;
 import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.ClusterPolicy;
 import io.highwater.metadata.Endpoint;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.Topic;
@@ -33,6 +34,11 @@ final class ImageReader {
             changes.add(new Change.ClusterFormed(row.getString("cluster_id"), row.getObject("history_id", UUID.class)));
             changes.add(new Change.ProducerIdsAllocated(row.getLong("next_producer_id")));
         });
+        sql.query("SELECT * FROM policy", row -> {
+            changes.add(new Change.PolicyChanged(policy(row)));
+        });
+        changes.add(new Change.IdsSpent(
+                sql.query("SELECT id FROM spent_ids ORDER BY place", (row, number) -> row.getObject(1, UUID.class))));
         sql.query("SELECT * FROM brokers", row -> {
             changes.add(new Change.BrokerChanged(broker(row), ChangeReason.BROKER_REGISTERED));
         });
@@ -65,18 +71,33 @@ final class ImageReader {
 
     private Topic topic(ResultSet row) throws SQLException {
         UUID id = row.getObject("id", UUID.class);
-        Map<String, String> configs = new HashMap<>();
-        sql.query(
-                "SELECT * FROM topic_settings WHERE topic_id = ?",
-                setting -> {
-                    configs.put(setting.getString("name"), setting.getString("setting"));
-                },
-                id);
         List<Partition> partitions = sql.query(
                 "SELECT * FROM partitions WHERE topic_id = ? ORDER BY partition_index",
                 (partition, number) -> partition(partition),
                 id);
-        return new Topic(id, row.getString("name"), configs, partitions);
+        String query = "SELECT * FROM topic_settings WHERE topic_id = ? AND inherited = ?";
+        return new Topic(id, row.getString("name"), settings(query, id, false), settings(query, id, true), partitions);
+    }
+
+    private ClusterPolicy policy(ResultSet row) throws SQLException {
+        return new ClusterPolicy(
+                row.getInt("default_partitions"),
+                row.getInt("default_replication_factor"),
+                row.getInt("min_replication_factor"),
+                row.getBoolean("auto_create_topics"),
+                row.getBoolean("delete_topics"),
+                settings("SELECT * FROM topic_defaults"));
+    }
+
+    private Map<String, String> settings(String query, Object... arguments) {
+        Map<String, String> settings = new HashMap<>();
+        sql.query(
+                query,
+                row -> {
+                    settings.put(row.getString("name"), row.getString("setting"));
+                },
+                arguments);
+        return settings;
     }
 
     private static Partition partition(ResultSet row) throws SQLException {

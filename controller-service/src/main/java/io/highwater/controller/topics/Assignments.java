@@ -12,11 +12,11 @@ import java.util.Set;
 final class Assignments {
     private Assignments() {}
 
-    static void check(ClusterImage image, List<List<Integer>> assignments, int maxReplicasPerBroker) {
+    static void check(
+            ClusterImage image, int firstIndex, List<List<Integer>> assignments, int factor, int maxReplicasPerBroker) {
         Map<Integer, BrokerLoad> loads = BrokerLoad.of(image);
-        int factor = assignments.get(0).size();
-        for (int index = 0; index < assignments.size(); index++) {
-            List<Integer> replicas = assignments.get(index);
+        for (int index = firstIndex; index < firstIndex + assignments.size(); index++) {
+            List<Integer> replicas = assignments.get(index - firstIndex);
             if (replicas.isEmpty()) {
                 throw invalid(index, "has no replicas. Name at least one broker.");
             }

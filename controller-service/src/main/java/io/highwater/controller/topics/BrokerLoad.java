@@ -53,6 +53,12 @@ final class BrokerLoad {
         return broker.rack() != null && broker.rack().equals(other.broker.rack());
     }
 
+    void countInTopic(Partition partition) {
+        int place = partition.replicas().indexOf(id());
+        topicLeaders += place == 0 ? 1 : 0;
+        topicReplicas += place >= 0 ? 1 : 0;
+    }
+
     void lead() {
         leaders++;
         topicLeaders++;

@@ -2,13 +2,14 @@ package io.highwater.controller.topics;
 
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Partition;
 import io.highwater.metadata.Refusal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
 /**
- * Chooses the replicas of a new topic. A partition spans as many racks as it can. Within that, each broker gets an
+ * Chooses the replicas of new partitions. Each spans as many racks as it can. Within that, each broker gets an
  * equal share of the topic, and what does not divide goes to those that carry least in the cluster.
  */
 final class Placement {
@@ -28,8 +29,13 @@ final class Placement {
         this.maxReplicasPerBroker = maxReplicasPerBroker;
     }
 
-    /** The replicas of each partition, the preferred leader first. */
-    List<List<Integer>> place(int partitions) {
+    /**
+     * The replicas of each new partition, the preferred leader first.
+     *
+     * @param present the partitions that the topic has already
+     */
+    List<List<Integer>> place(List<Partition> present, int partitions) {
+        brokers.forEach(load -> present.forEach(load::countInTopic));
         // A topic that is on every broker cannot even out replicas, so it leaves the emptiest to lead a later one.
         boolean everywhere = factor == brokers.size();
         List<List<BrokerLoad>> placed = new ArrayList<>();

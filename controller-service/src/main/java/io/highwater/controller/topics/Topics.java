@@ -8,133 +8,122 @@ import io.highwater.metadata.Partition;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.command.Command;
+import io.highwater.metadata.settings.InternalTopics;
 import io.highwater.metadata.settings.TopicNames;
 import io.highwater.metadata.settings.TopicSettings;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides on new and deleted topics. Every way of creating a topic ends here, so each check exists once. */
 public final class Topics {
-    private static final int REMEMBERED_DELETIONS = 10_000;
+    private final TopicLimits limits;
 
-    private final TopicPolicy policy;
-    private final Set<UUID> recentlyDeleted = new LinkedHashSet<>();
-
-    public Topics(TopicPolicy policy) {
-        this.policy = policy;
+    public Topics(TopicLimits limits) {
+        this.limits = limits;
     }
 
     /** The topic that the command asks for: a new one, or the one that an earlier copy of the command created. */
     public Topic plan(ClusterImage image, Command.CreateTopic request) {
-        TopicNames.check(request.name());
-        Topic existing = image.topic(request.name());
+        String name = request.name();
+        TopicNames.check(name);
+        Topic existing = image.topic(name);
         if (existing != null) {
             if (existing.id().equals(request.topicId())) {
                 return existing;
             }
-            throw new Refusal(ErrorCode.TOPIC_ALREADY_EXISTS, "Topic '" + request.name() + "' already exists.");
+            throw new Refusal(ErrorCode.TOPIC_ALREADY_EXISTS, "Topic '" + name + "' already exists.");
         }
         // A late copy of a creation must not revive a deleted topic: a broker may still hold records under that id.
-        if (image.topic(request.topicId()) != null || recentlyDeleted.contains(request.topicId())) {
+        if (image.topic(request.topicId()) != null || image.spent(request.topicId())) {
             throw new Refusal(
                     ErrorCode.INVALID_REQUEST,
                     "Topic id " + request.topicId() + " has been used before. Create the topic under a new id.");
         }
         Map<String, String> configs = TopicSettings.validate(request.configs());
-        checkRoom(image, configs);
-        List<List<Integer>> replicas = replicas(image, request);
-        int minIsr = TopicSettings.of(configs, replicas.get(0).size()).minIsr();
-        Election election = new Election(image.brokers());
-        List<Partition> partitions = IntStream.range(0, replicas.size())
-                .mapToObj(index -> election.first(index, replicas.get(index), minIsr))
-                .toList();
-        return new Topic(request.topicId(), request.name(), configs, partitions);
+        limits.checkRoom(image, TopicLimits.chars(configs));
+        List<List<Integer>> replicas =
+                InternalTopics.includes(name) ? internalReplicas(image, request) : replicas(image, request);
+        Map<String, String> defaults = defaultsFor(image, name);
+        TopicSettings settings =
+                TopicSettings.of(configs, defaults, replicas.get(0).size());
+        settings.check(name);
+        List<Partition> partitions = new Election(image.brokers()).first(0, replicas, settings.minIsr());
+        return new Topic(request.topicId(), name, configs, defaults, partitions);
     }
 
-    public List<Change> delete(ClusterImage image, UUID topicId) {
-        if (image.topic(topicId) == null) {
+    public static List<Change> delete(ClusterImage image, UUID topicId) {
+        Topic topic = image.topic(topicId);
+        if (topic == null) {
             return List.of();
         }
-        recentlyDeleted.add(topicId);
-        if (recentlyDeleted.size() > REMEMBERED_DELETIONS) {
-            recentlyDeleted.remove(recentlyDeleted.iterator().next());
+        if (!image.policy().deleteTopics()) {
+            throw new Refusal(
+                    ErrorCode.TOPIC_DELETION_DISABLED,
+                    "This cluster does not delete topics. To allow it, set highwater.delete-topics=true.");
         }
-        return List.of(new Change.TopicDeleted(topicId));
+        if (InternalTopics.includes(topic.name())) {
+            throw InternalTopics.refusal(ErrorCode.INVALID_TOPIC_EXCEPTION, topic.name(), "deleted");
+        }
+        return List.of(new Change.TopicDeleted(topicId), new Change.IdsSpent(List.of(topicId)));
+    }
+
+    /** The defaults that a topic of this name takes over now. */
+    static Map<String, String> defaultsFor(ClusterImage image, String name) {
+        return InternalTopics.includes(name)
+                ? InternalTopics.DEFAULTS
+                : image.policy().topicDefaults();
     }
 
     private List<List<Integer>> replicas(ClusterImage image, Command.CreateTopic request) {
         List<List<Integer>> assignments = request.assignments();
         if (assignments == null) {
-            int partitions = Objects.requireNonNullElse(request.partitions(), policy.defaultPartitions());
-            checkPartitions(partitions);
+            int partitions = Objects.requireNonNullElse(
+                    request.partitions(), image.policy().defaultPartitions());
+            limits.checkPartitions(partitions);
             int factor = factor(image, request.replicationFactor());
-            return new Placement(image, factor, policy.maxReplicasPerBroker()).place(partitions);
+            return new Placement(image, factor, limits.maxReplicasPerBroker()).place(List.of(), partitions);
         }
         if (request.partitions() != null || request.replicationFactor() != null) {
             throw new Refusal(
                     ErrorCode.INVALID_REQUEST,
                     "Give either replica assignments, or a number of partitions and a replication factor, not both.");
         }
-        checkPartitions(assignments.size());
-        Assignments.check(image, assignments, policy.maxReplicasPerBroker());
+        limits.checkPartitions(assignments.size());
+        int factor = assignments.get(0).size();
+        Assignments.check(image, 0, assignments, factor, limits.maxReplicasPerBroker());
+        checkMinimum(image, factor);
         return assignments;
     }
 
-    /** Every service holds all settings in memory, and one that they overfill would fail again at each start. */
-    private void checkRoom(ClusterImage image, Map<String, String> configs) {
-        if (configs.isEmpty()) {
-            return;
+    /** Groups and transactions must work however full the cluster is, so the limits do not apply. */
+    private static List<List<Integer>> internalReplicas(ClusterImage image, Command.CreateTopic request) {
+        int factor = image.policy().defaultReplicationFactor();
+        if (request.assignments() != null
+                || Objects.requireNonNullElse(request.partitions(), InternalTopics.PARTITIONS)
+                        != InternalTopics.PARTITIONS
+                || Objects.requireNonNullElse(request.replicationFactor(), factor) != factor) {
+            throw InternalTopics.refusal(
+                    ErrorCode.INVALID_REQUEST,
+                    request.name(),
+                    "created with assignments, or with other than " + InternalTopics.PARTITIONS
+                            + " partitions and replication factor " + factor);
         }
-        long total = chars(configs)
-                + image.topics().stream()
-                        .mapToLong(topic -> chars(topic.configs()))
-                        .sum();
-        if (total > policy.maxTopicSettingsChars()) {
-            throw new Refusal(
-                    ErrorCode.POLICY_VIOLATION,
-                    "The settings of all topics may have at most " + policy.maxTopicSettingsChars()
-                            + " characters (highwater.max-topic-settings-chars), and would have " + total
-                            + ". Give shorter settings, or delete topics.");
-        }
+        return new Placement(image, factor(image, null), Integer.MAX_VALUE).place(List.of(), InternalTopics.PARTITIONS);
     }
 
-    /** The length of the names and values together. */
-    public static int chars(Map<String, String> configs) {
-        int chars = 0;
-        for (Map.Entry<String, String> setting : configs.entrySet()) {
-            chars += setting.getKey().length() + setting.getValue().length();
-        }
-        return chars;
-    }
-
-    private void checkPartitions(int partitions) {
-        if (partitions < 1) {
-            throw new Refusal(
-                    ErrorCode.INVALID_PARTITIONS,
-                    "The number of partitions must be at least 1, not " + partitions + ".");
-        }
-        if (partitions > policy.maxPartitionsPerTopic()) {
-            throw new Refusal(
-                    ErrorCode.POLICY_VIOLATION,
-                    "A topic may have at most " + policy.maxPartitionsPerTopic()
-                            + " partitions (highwater.max-partitions-per-topic), not " + partitions + ".");
-        }
-    }
-
-    private int factor(ClusterImage image, @Nullable Integer requested) {
-        int factor = Objects.requireNonNullElse(requested, policy.defaultReplicationFactor());
+    private static int factor(ClusterImage image, @Nullable Integer requested) {
+        int factor = Objects.requireNonNullElse(requested, image.policy().defaultReplicationFactor());
         if (factor < 1) {
             throw new Refusal(
                     ErrorCode.INVALID_REPLICATION_FACTOR,
                     "The replication factor must be at least 1, not " + factor + ".");
         }
+        checkMinimum(image, factor);
         if (factor <= image.brokers().size()) {
             return factor;
         }
@@ -147,6 +136,16 @@ public final class Topics {
         }
         throw new Refusal(
                 ErrorCode.INVALID_REPLICATION_FACTOR, "Replication factor " + shortage + " Lower it, or add brokers.");
+    }
+
+    private static void checkMinimum(ClusterImage image, int factor) {
+        int minimum = image.policy().minReplicationFactor();
+        if (factor < minimum) {
+            throw new Refusal(
+                    ErrorCode.POLICY_VIOLATION,
+                    "This cluster demands a replication factor of at least " + minimum
+                            + " (highwater.min-replication-factor), not " + factor + ".");
+        }
     }
 
     /** Such as "3 (1, 2, 3)". */

@@ -11,6 +11,7 @@ import io.highwater.controller.rules.RuleSettings;
 import io.highwater.kit.ClusterSecret;
 import io.highwater.kit.NodeAddress;
 import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.ClusterPolicy;
 import io.highwater.metadata.Endpoint;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
@@ -102,7 +103,7 @@ final class Controllers implements AutoCloseable {
         ChangeFeed feed = new ChangeFeed(id);
         Quorum quorum = new Quorum(settings(id), SECRET, feed::committed, failures::add);
         // The brokers here send no heartbeats, so they get an hour.
-        RuleSettings rules = new RuleSettings(Fixtures.POLICY, 3_600_000, 3_600_000, 0);
+        RuleSettings rules = new RuleSettings(ClusterPolicy.DEFAULT, Fixtures.LIMITS, 3_600_000, 3_600_000, 0);
         DecisionLoop loop = new DecisionLoop(
                 Fixtures.CLUSTER_ID, rules, quorum, feed, new ChangeReport(new SimpleMeterRegistry()), failures::add);
         nodes.put(id, new Node(quorum, feed, loop));

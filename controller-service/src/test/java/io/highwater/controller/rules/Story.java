@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.highwater.controller.Fixtures;
-import io.highwater.controller.topics.TopicPolicy;
+import io.highwater.controller.topics.TopicLimits;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeReason;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.ClusterPolicy;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
@@ -37,20 +38,21 @@ public final class Story {
     public static final long COMPARISON_MILLIS = 10_000;
 
     final List<ChangeSet> log = new ArrayList<>();
-    private final RuleSettings settings;
+    private final TopicLimits limits;
+    private ClusterPolicy policy = ClusterPolicy.DEFAULT;
     private final Set<Integer> beating = new TreeSet<>();
     ActiveController controller;
     long nowMillis = 1_000_000;
     private ClusterImage image = ClusterImage.EMPTY;
 
-    public Story(TopicPolicy policy) {
-        settings = new RuleSettings(policy, TIMEOUT_MILLIS, GRACE_MILLIS, COMPARISON_MILLIS);
+    public Story(TopicLimits limits) {
+        this.limits = limits;
         replaceController();
     }
 
     /** Brokers 1 to N, all active. */
     public static Story withBrokers(int count) {
-        Story story = new Story(Fixtures.POLICY);
+        Story story = new Story(Fixtures.LIMITS);
         IntStream.rangeClosed(1, count).forEach(id -> story.start(id, null));
         return story;
     }
@@ -75,7 +77,14 @@ public final class Story {
         return new PartitionId(image.topic(topic).id(), 0);
     }
 
+    /** A controller with other settings takes over. */
+    public void replaceController(ClusterPolicy newPolicy) {
+        policy = newPolicy;
+        replaceController();
+    }
+
     public void replaceController() {
+        RuleSettings settings = new RuleSettings(policy, limits, TIMEOUT_MILLIS, GRACE_MILLIS, COMPARISON_MILLIS);
         controller = new ActiveController(
                 settings, image, new Change.ClusterFormed(Fixtures.CLUSTER_ID, UUID.randomUUID()), nowMillis);
         commitAll();

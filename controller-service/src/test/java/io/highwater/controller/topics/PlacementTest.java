@@ -86,7 +86,7 @@ class PlacementTest {
 
     @Test
     void aPartitionSpansAsManyRacksAsItCan() {
-        Story story = new Story(Fixtures.POLICY);
+        Story story = new Story(Fixtures.LIMITS);
         List<String> racks = List.of("a", "a", "a", "b", "b", "c");
         IntStream.range(0, racks.size()).forEach(id -> story.start(id, racks.get(id)));
         for (int factor = 2; factor <= 5; factor++) {

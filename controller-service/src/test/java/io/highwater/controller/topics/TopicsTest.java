@@ -110,7 +110,7 @@ class TopicsTest {
 
     @Test
     void aFullBrokerIsPassedOverAndAFullClusterRefuses() {
-        Story small = new Story(new TopicPolicy(1, 1, 100, 4, 100));
+        Story small = new Story(new TopicLimits(100, 4, 100));
         small.start(1, null);
         small.send(creation("first", 4, 1));
         small.start(2, null);
@@ -124,7 +124,7 @@ class TopicsTest {
 
     @Test
     void theSettingsOfAllTopicsTogetherHaveALimit() {
-        Story small = new Story(new TopicPolicy(1, 1, 100, 100, 20));
+        Story small = new Story(new TopicLimits(100, 100, 20));
         small.start(1, null);
         Map<String, String> settings = Map.of("retention.ms", "1000");
         Topic first =

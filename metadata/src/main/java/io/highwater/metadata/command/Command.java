@@ -2,6 +2,7 @@ package io.highwater.metadata.command;
 
 import io.highwater.metadata.BrokerAddresses;
 import io.highwater.metadata.PartitionId;
+import io.highwater.metadata.settings.SettingEdit;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -75,7 +76,7 @@ public sealed interface Command<R extends Reply> {
     record AllocateProducerIds(int brokerId, long brokerEpoch) implements Command<Reply.ProducerIds> {}
 
     /**
-     * Creates a topic. Null counts mean the cluster's defaults.
+     * Creates a topic. Null counts mean the cluster's defaults. An internal topic needs nothing but its name.
      *
      * @param topicId chosen by the caller, so that a repeat of this command is no conflict
      * @param assignments the replicas of each partition, in place of the two counts
@@ -89,6 +90,37 @@ public sealed interface Command<R extends Reply> {
             Map<String, String> configs,
             boolean validateOnly)
             implements Command<Reply.Created> {}
+
+    /**
+     * Changes a topic's settings, adds partitions, or both: all of it or nothing.
+     *
+     * @param requestId chosen by the caller, so that a late copy of this command cannot undo a later change
+     * @param resetOthers whether the settings that no edit names go back to their defaults
+     */
+    record AlterTopic(
+            UUID requestId,
+            String name,
+            List<SettingEdit> edits,
+            boolean resetOthers,
+            @Nullable Growth growth,
+            boolean validateOnly)
+            implements Command<Reply.Done> {
+
+        /**
+         * @param partitions how many the topic is to have in all
+         * @param assignments the replicas of each new one; null to have them placed
+         */
+        public record Growth(int partitions, @Nullable List<List<Integer>> assignments) {}
+
+        public static AlterTopic set(UUID requestId, String name, String key, String value) {
+            SettingEdit edit = new SettingEdit(key, SettingEdit.Operation.SET, value);
+            return new AlterTopic(requestId, name, List.of(edit), false, null, false);
+        }
+
+        public static AlterTopic grow(UUID requestId, String name, int partitions) {
+            return new AlterTopic(requestId, name, List.of(), false, new Growth(partitions, null), false);
+        }
+    }
 
     /** Deletes a topic. One that is already gone is no error, so callers look the topic up first. */
     record DeleteTopic(UUID topicId) implements Command<Reply.Done> {}

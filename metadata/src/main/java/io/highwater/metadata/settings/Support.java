@@ -5,8 +5,6 @@ public enum Support {
     HONOURED,
     /** It is accepted, so that existing scripts work, but it cannot matter to how Highwater stores records. */
     WITHOUT_EFFECT,
-    /** It is validated and kept, but nothing acts on it. */
-    STORED,
     /** Only its default is accepted, because any other value would promise something that does not happen. */
     DEFAULT_ONLY
 }

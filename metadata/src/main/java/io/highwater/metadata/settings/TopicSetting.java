@@ -2,7 +2,6 @@ package io.highwater.metadata.settings;
 
 import static io.highwater.metadata.settings.Support.DEFAULT_ONLY;
 import static io.highwater.metadata.settings.Support.HONOURED;
-import static io.highwater.metadata.settings.Support.STORED;
 import static io.highwater.metadata.settings.Support.WITHOUT_EFFECT;
 import static io.highwater.metadata.settings.Values.anyOf;
 import static io.highwater.metadata.settings.Values.flag;
@@ -12,6 +11,8 @@ import static io.highwater.metadata.settings.Values.oneOf;
 import static io.highwater.metadata.settings.Values.ratio;
 import static io.highwater.metadata.settings.Values.replicas;
 
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Refusal;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -36,17 +37,15 @@ public enum TopicSetting {
             HONOURED, flag(), false, "Lets a replica that may lack committed records lead when no other can."),
 
     CLEANUP_POLICY(
-            STORED, anyOf("compact", "delete"), "delete", "Whether old records are to be deleted, compacted or both."),
-    DELETE_RETENTION_MS(STORED, longs(0), 86_400_000, "How long compaction is to keep a tombstone."),
-    FOLLOWER_REPLICATION_THROTTLED_REPLICAS(STORED, replicas(), "", "The followers whose copying is to be throttled."),
-    LEADER_REPLICATION_THROTTLED_REPLICAS(STORED, replicas(), "", "The leaders whose sending is to be throttled."),
-    MAX_COMPACTION_LAG_MS(STORED, longs(1), Long.MAX_VALUE, "The longest that a record is to wait for compaction."),
-    MIN_CLEANABLE_DIRTY_RATIO(STORED, ratio(), 0.5, "The share of uncompacted bytes at which compaction is to start."),
-    MIN_COMPACTION_LAG_MS(STORED, longs(0), 0, "How long a record is to be safe from compaction."),
-    RETENTION_BYTES(STORED, longs(Long.MIN_VALUE), -1, "How many bytes a partition is to keep; -1 for all."),
-    RETENTION_MS(STORED, longs(-1), 604_800_000, "How long records are to be kept; -1 for ever."),
-    SEGMENT_JITTER_MS(STORED, longs(0), 0, "The most by which segment.ms is to be shortened at random."),
-    SEGMENT_MS(STORED, longs(1), 604_800_000, "The age at which a new segment file is to start."),
+            HONOURED, anyOf("compact", "delete"), "delete", "Whether old records are deleted, compacted or both."),
+    DELETE_RETENTION_MS(HONOURED, longs(0), 86_400_000, "How long compaction keeps a tombstone."),
+    MAX_COMPACTION_LAG_MS(HONOURED, longs(1), Long.MAX_VALUE, "The longest that a record waits for compaction."),
+    MIN_CLEANABLE_DIRTY_RATIO(HONOURED, ratio(), 0.5, "The share of uncompacted bytes at which compaction starts."),
+    MIN_COMPACTION_LAG_MS(HONOURED, longs(0), 0, "How long a record is safe from compaction."),
+    RETENTION_BYTES(HONOURED, longs(Long.MIN_VALUE), -1, "How many bytes a partition keeps; -1 for all."),
+    RETENTION_MS(HONOURED, longs(-1), 604_800_000, "How long records are kept; -1 for ever."),
+    SEGMENT_JITTER_MS(HONOURED, longs(0), 0, "The most by which segment.ms is shortened at random."),
+    SEGMENT_MS(HONOURED, longs(1), 604_800_000, "The age at which a new segment file starts."),
 
     COMPRESSION_GZIP_LEVEL(WITHOUT_EFFECT, ints(-1, 9).except("0"), -1, Why.NEVER_RECOMPRESSED),
     COMPRESSION_LZ4_LEVEL(WITHOUT_EFFECT, ints(1, 17), 9, Why.NEVER_RECOMPRESSED),
@@ -59,7 +58,9 @@ public enum TopicSetting {
     FILE_DELETE_DELAY_MS(WITHOUT_EFFECT, longs(0), 60_000, Why.OWN_FILES),
     FLUSH_MESSAGES(WITHOUT_EFFECT, longs(1), Long.MAX_VALUE, Why.ALWAYS_SYNCED),
     FLUSH_MS(WITHOUT_EFFECT, longs(0), Long.MAX_VALUE, Why.ALWAYS_SYNCED),
+    FOLLOWER_REPLICATION_THROTTLED_REPLICAS(WITHOUT_EFFECT, replicas(), "", Why.NO_THROTTLE),
     INDEX_INTERVAL_BYTES(WITHOUT_EFFECT, ints(0), 4096, Why.OWN_FILES),
+    LEADER_REPLICATION_THROTTLED_REPLICAS(WITHOUT_EFFECT, replicas(), "", Why.NO_THROTTLE),
     LOCAL_RETENTION_BYTES(WITHOUT_EFFECT, longs(-2), -2, Why.NO_TIERS),
     LOCAL_RETENTION_MS(WITHOUT_EFFECT, longs(-2), -2, Why.NO_TIERS),
     PREALLOCATE(WITHOUT_EFFECT, flag(), false, Why.OWN_FILES),
@@ -97,6 +98,18 @@ public enum TopicSetting {
         return BY_KEY.get(key);
     }
 
+    /** Refuses an unknown key with INVALID_CONFIG. */
+    public static TopicSetting named(String key) {
+        TopicSetting setting = withKey(key.strip());
+        if (setting == null) {
+            throw new Refusal(
+                    ErrorCode.INVALID_CONFIG,
+                    "Unknown topic setting " + Quoted.of(key)
+                            + ". Topic settings have Kafka's names, such as retention.ms or min.insync.replicas.");
+        }
+        return setting;
+    }
+
     public String key() {
         return key;
     }
@@ -117,7 +130,6 @@ public enum TopicSetting {
     public String description() {
         return switch (support) {
             case HONOURED, DEFAULT_ONLY -> description;
-            case STORED -> description + " Stored, but not acted on.";
             case WITHOUT_EFFECT -> "Has no effect. " + description;
         };
     }
@@ -129,6 +141,7 @@ public enum TopicSetting {
     private static final class Why {
         static final String ALWAYS_SYNCED = "Every record is synced before it is acknowledged.";
         static final String NEVER_RECOMPRESSED = "A batch keeps the compression that its producer gave it.";
+        static final String NO_THROTTLE = "It names replicas for a broker's throttle rate, and none can be set.";
         static final String NO_TIERS = "Highwater has no tiered storage.";
         static final String OWN_FILES = "Highwater lays out its files and indexes by itself.";
     }

@@ -3,11 +3,12 @@ package io.highwater.systemtests.simulation;
 import io.highwater.controller.rules.ActiveController;
 import io.highwater.controller.rules.Entries;
 import io.highwater.controller.rules.RuleSettings;
-import io.highwater.controller.topics.TopicPolicy;
+import io.highwater.controller.topics.TopicLimits;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.ClusterPolicy;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
@@ -41,7 +42,8 @@ final class SimulatedController {
         scheduler = cluster.scheduler;
         long timeoutMillis = cluster.shape.sessionTimeoutMillis();
         settings = new RuleSettings(
-                new TopicPolicy(1, 3, 100, 1_000, 100_000),
+                ClusterPolicy.DEFAULT,
+                new TopicLimits(100, 1_000, 100_000),
                 timeoutMillis,
                 2 * timeoutMillis,
                 cluster.shape.comparisonWaitMillis());
