@@ -116,6 +116,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
         return loop;
     }
 
+    String peerHost() {
+        return peer.substring(0, Math.max(0, peer.lastIndexOf(':')));
+    }
+
+    boolean isOpen() {
+        return channel.isActive();
+    }
+
     void holdDecoded(long bytes) {
         decodedBytes += bytes;
         if (bytes > 0) {

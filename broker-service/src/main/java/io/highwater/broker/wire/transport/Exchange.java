@@ -71,6 +71,16 @@ public final class Exchange {
         return clientId == null ? "" : clientId;
     }
 
+    /** The client's address, as Kafka's tools show it: "/127.0.0.1". */
+    public String clientHost() {
+        return connection.peerHost();
+    }
+
+    /** Whether a reply could still be sent. Safe on any thread. */
+    public boolean connected() {
+        return connection.isOpen();
+    }
+
     /** Keeps the records of the decoded request valid after the dispatch, until the result is run. */
     public Runnable keepBytes() {
         bytesKept = true;
