@@ -1,6 +1,6 @@
 package io.highwater.broker.fetch;
 
-import io.highwater.broker.replication.PartitionLeader;
+import io.highwater.broker.replication.ReadableReplica;
 import io.highwater.broker.replication.Replicas;
 import io.highwater.broker.route.LeaderHint;
 import io.highwater.broker.route.Router;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One partition of a fetch session. It is handed back and forth between the connection's loop and the partition's, and
- * only the loop that has it touches it. The watch on the leader is the exception: that stays with the partition's loop.
+ * only the loop that has it touches it. The watch on the replica is the exception: that stays with the partition's loop.
  */
 final class Cursor {
     private static final PartitionStatus UNRESOLVED =
@@ -79,14 +79,16 @@ final class Cursor {
         return watch().shard;
     }
 
-    /** On the shard: brings the status up to date. Gives the leader, if there is one. */
+    /** On the shard: brings the status up to date. Gives the replica, if it may be read. */
     @Nullable
-    PartitionLeader probe(Replicas replicas) {
+    ReadableReplica probe(Replicas replicas) {
         try {
-            PartitionLeader leader = replicas.leader(watch().partition, position.leaderEpoch());
-            watch().arm(leader);
-            status = PartitionStatus.of(leader, position);
-            return leader;
+            ReadableReplica replica = position.whereabouts() == null
+                    ? replicas.leader(watch().partition, position.leaderEpoch())
+                    : replicas.readable(watch().partition, position.leaderEpoch());
+            watch().arm(replica);
+            status = PartitionStatus.of(replica, position);
+            return replica;
         } catch (Refusal refusal) {
             fail(refusal, replicas.image());
             return null;
@@ -147,7 +149,7 @@ final class Cursor {
     private final class Watch implements Runnable {
         final PartitionId partition;
         final int shard;
-        private @Nullable PartitionLeader watched;
+        private @Nullable ReadableReplica watched;
         private boolean armed;
 
         Watch(PartitionId partition) {
@@ -155,11 +157,11 @@ final class Cursor {
             this.shard = router.shardOf(partition);
         }
 
-        void arm(PartitionLeader leader) {
-            if (!leader.equals(watched)) {
+        void arm(ReadableReplica replica) {
+            if (!replica.equals(watched)) {
                 end();
-                watched = leader;
-                leader.watch(this);
+                watched = replica;
+                replica.watch(this);
             }
             armed = true;
         }

@@ -1,6 +1,7 @@
 package io.highwater.broker.fetch;
 
-import io.highwater.broker.replication.PartitionLeader;
+import io.highwater.broker.replication.ReadableReplica;
+import io.highwater.broker.replication.Whereabouts;
 import io.highwater.broker.route.LeaderHint;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.storage.EpochEnd;
@@ -8,45 +9,49 @@ import io.highwater.storage.PartitionLog;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a partition's leader makes of a consumer's position. Beside an error, the offsets are -1.
+ * What a replica makes of a consumer's position. Beside an error, the offsets are -1.
  *
  * @param diverging where the consumer's last epoch ended, if it has read past that
+ * @param nearerReplica the broker that the consumer is to read from instead
  */
 public record PartitionStatus(
         long highWatermark,
         long logStartOffset,
         @Nullable EpochEnd diverging,
+        @Nullable Integer nearerReplica,
         @Nullable ErrorCode error,
         @Nullable LeaderHint hint) {
 
     static PartitionStatus failed(ErrorCode error, @Nullable LeaderHint hint) {
-        return new PartitionStatus(-1, -1, null, error, hint);
+        return new PartitionStatus(-1, -1, null, null, error, hint);
     }
 
-    static PartitionStatus of(PartitionLeader leader, Position position) {
-        PartitionLog log = leader.log();
+    static PartitionStatus of(ReadableReplica replica, Position position) {
+        PartitionLog log = replica.log();
         if (position.offset() < log.startOffset()) {
             return failed(ErrorCode.OFFSET_OUT_OF_RANGE, null);
         }
         if (position.lastFetchedEpoch() >= 0) {
-            EpochEnd end = leader.endOfEpoch(position.lastFetchedEpoch());
+            EpochEnd end = replica.endOfEpoch(position.lastFetchedEpoch());
             if (end.epoch() < 0) {
                 return failed(ErrorCode.OFFSET_OUT_OF_RANGE, null);
             }
             if (end.epoch() < position.lastFetchedEpoch() || end.endOffset() < position.offset()) {
-                return new PartitionStatus(leader.highWatermark(), log.startOffset(), end, null, null);
+                return new PartitionStatus(replica.highWatermark(), log.startOffset(), end, null, null, null);
             }
         }
-        // An offset past the high watermark is valid: the previous leader may have known a higher one.
+        // An offset past the high watermark is valid: another replica may have shown a higher one.
         if (position.offset() > log.endOffset()) {
             return failed(ErrorCode.OFFSET_OUT_OF_RANGE, null);
         }
-        return new PartitionStatus(leader.highWatermark(), log.startOffset(), null, null, null);
+        Whereabouts consumer = position.whereabouts();
+        Integer nearer = consumer == null ? null : replica.nearerReplica(consumer, position.offset());
+        return new PartitionStatus(replica.highWatermark(), log.startOffset(), null, nearer, null, null);
     }
 
     /** Whether the consumer has to act on this, and so should hear of it without waiting. */
     boolean urgent() {
-        return error != null || diverging != null;
+        return error != null || diverging != null || nearerReplica != null;
     }
 
     boolean hasRecordsFrom(long offset) {

@@ -1,6 +1,6 @@
 package io.highwater.broker.fetch;
 
-import io.highwater.broker.replication.PartitionLeader;
+import io.highwater.broker.replication.ReadableReplica;
 import io.highwater.broker.replication.Replicas;
 import io.highwater.broker.route.Router;
 import io.highwater.metadata.Refusal;
@@ -75,16 +75,16 @@ final class ReadRound implements Outcome<Batches> {
     }
 
     private void read(Cursor cursor) {
-        // Probed again: leadership may have changed since this round began.
-        PartitionLeader leader = cursor.probe(Objects.requireNonNull(replicas));
+        // Probed again: its role may have changed since this round began.
+        ReadableReplica replica = cursor.probe(Objects.requireNonNull(replicas));
         long offset = fromOffset.applyAsLong(cursor);
-        if (leader == null || !cursor.status().hasRecordsFrom(offset)) {
+        if (replica == null || !cursor.status().hasRecordsFrom(offset)) {
             line.remove();
             return;
         }
         reading = true;
         int maxBytes = Math.max(0, Math.min(leftBytes, cursor.position().maxBytes()));
-        leader.log().read(offset, cursor.status().highWatermark(), maxBytes, nothingRead, this);
+        replica.log().read(offset, cursor.status().highWatermark(), maxBytes, nothingRead, this);
     }
 
     private boolean full() {

@@ -112,6 +112,13 @@ final class Feed implements Outcome<Batches> {
         unreserve();
     }
 
+    /** The high watermark has risen. Consumers of the follower must not wait for a tick. */
+    void committed() {
+        if (follower.hasReaders()) {
+            announceWatermark();
+        }
+    }
+
     /** A high watermark rides on the next batch; only if none comes does it cost a message, at the next tick. */
     void tick(long elapsedMillis) {
         if (reading()) {

@@ -9,14 +9,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Follows one leader in one epoch on one stream: appends what it is sent, and reports what it has synced. */
-final class FollowerReplica {
+final class FollowerReplica extends Role {
     private static final Logger LOG = LoggerFactory.getLogger(FollowerReplica.class);
     private static final long NONE = -1;
 
-    private final ShardContext shard;
     private final LeaderStream stream;
-    private final PartitionLog log;
-    private final int leaderEpoch;
     private final Route route;
     private final LongConsumer truncation;
     private long subscription = NONE;
@@ -31,9 +28,7 @@ final class FollowerReplica {
             int leaderEpoch,
             Route route,
             LongConsumer truncation) {
-        this.shard = shard;
-        this.log = log;
-        this.leaderEpoch = leaderEpoch;
+        super(shard, log, leaderEpoch);
         this.route = route;
         this.truncation = truncation;
         stream = streams.on(route);
@@ -44,7 +39,12 @@ final class FollowerReplica {
     }
 
     boolean follows(int epoch, Route wanted) {
-        return epoch == leaderEpoch && wanted.equals(route);
+        return epoch == leaderEpoch() && wanted.equals(route);
+    }
+
+    /** Outside the ISR or without its leader it may fall behind for good, so its consumers are sent back. */
+    boolean servesReads() {
+        return matched && !route.catchingUp();
     }
 
     void end() {
@@ -55,12 +55,13 @@ final class FollowerReplica {
     ToLeader.Subscribe subscribeAs(long id) {
         subscription = id;
         return new ToLeader.Subscribe(
-                id, log.partition(), leaderEpoch, shard.self().epoch(), log.endOffset(), log.lastEpoch());
+                id, log.partition(), leaderEpoch(), shard.self().epoch(), log.endOffset(), log.lastEpoch());
     }
 
     void disconnected() {
         subscription = NONE;
         matched = false;
+        notifyWatchers();
     }
 
     void received(ToFollower message) {
@@ -93,7 +94,7 @@ final class FollowerReplica {
                         "They follow offset " + data.followsOffset() + ", but this log ends at " + log.endOffset());
             }
             for (ByteBuffer batches : data.batches().buffers()) {
-                log.appendAsFollower(batches, leaderEpoch);
+                log.appendAsFollower(batches, leaderEpoch());
             }
             adopt(data.highWatermark());
         } catch (Refusal refusal) {
@@ -114,6 +115,7 @@ final class FollowerReplica {
         long highWatermark = Math.min(leaderHighWatermark, log.endOffset());
         if (highWatermark > log.highWatermark()) {
             log.setHighWatermark(highWatermark);
+            notifyWatchers();
         }
     }
 }

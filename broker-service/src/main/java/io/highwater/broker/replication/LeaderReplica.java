@@ -3,17 +3,13 @@ package io.highwater.broker.replication;
 import io.highwater.broker.replication.Progress.Standing;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.Refusal;
-import io.highwater.storage.EpochEnd;
 import io.highwater.storage.PartitionLog;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One leadership of one partition. It starts knowing nothing of its followers, and ends when the leader epoch does. */
-final class LeaderReplica implements PartitionLeader, ShardContext.Ticking {
-    private final ShardContext shard;
-    private final PartitionLog log;
+final class LeaderReplica extends Role implements PartitionLeader, ShardContext.Ticking {
     private final long epochStartOffset;
     private final List<Progress> replicas = new ArrayList<>();
     private final Progress self;
@@ -21,15 +17,13 @@ final class LeaderReplica implements PartitionLeader, ShardContext.Ticking {
     private final Proposer proposer;
     private final Handover handover;
     private final LeaderWrites writes;
-    private final Set<Runnable> watchers = new LinkedHashSet<>();
     private Partition partition;
     private boolean ticking;
     private boolean ended;
 
     LeaderReplica(
             ShardContext shard, ProposalBatch proposals, Cooldown cooldown, PartitionLog log, Partition partition) {
-        this.shard = shard;
-        this.log = log;
+        super(shard, log, partition.leaderEpoch());
         this.partition = partition;
         epochStartOffset = log.endOffset();
         partition.replicas().forEach(id -> replicas.add(new Progress(id, epochStartOffset, shard.nowMillis())));
@@ -69,7 +63,6 @@ final class LeaderReplica implements PartitionLeader, ShardContext.Ticking {
         }
         writes.refuseAll(refusal);
         notifyWatchers();
-        watchers.clear();
     }
 
     void append(Append append) {
@@ -172,41 +165,18 @@ final class LeaderReplica implements PartitionLeader, ShardContext.Ticking {
     }
 
     @Override
-    public int leaderEpoch() {
-        return partition.leaderEpoch();
-    }
-
-    @Override
-    public long highWatermark() {
-        return log.highWatermark();
-    }
-
-    @Override
     public boolean highWatermarkCurrent() {
         return highWatermark() >= epochStartOffset;
     }
 
     @Override
-    public PartitionLog log() {
-        return log;
-    }
-
-    @Override
-    public EpochEnd endOfEpoch(int epoch) {
-        if (epoch < 0 || epoch > leaderEpoch()) {
-            return new EpochEnd(PartitionLog.NO_EPOCH, -1);
+    public @Nullable Integer nearerReplica(Whereabouts consumer, long offset) {
+        Progress nearest = NearestReplica.to(consumer, offset, shard, replicas);
+        if (nearest == null) {
+            return null;
         }
-        return epoch == leaderEpoch() ? new EpochEnd(epoch, log.endOffset()) : log.endOfEpoch(epoch);
-    }
-
-    @Override
-    public void watch(Runnable watcher) {
-        watchers.add(watcher);
-    }
-
-    @Override
-    public void unwatch(Runnable watcher) {
-        watchers.remove(watcher);
+        nearest.expectReaders();
+        return nearest.brokerId();
     }
 
     private void adoptIsr() {
@@ -232,16 +202,16 @@ final class LeaderReplica implements PartitionLeader, ShardContext.Ticking {
         }
         writes.acknowledge();
         if (rose) {
+            for (int i = 0; i < replicas.size(); i++) {
+                Feed feed = replicas.get(i).feed();
+                if (feed != null) {
+                    feed.committed();
+                }
+            }
             notifyWatchers();
         }
         if (handover.paused()) {
             handover.advance(partition, log.endOffset(), writes.answered());
-        }
-    }
-
-    private void notifyWatchers() {
-        if (!watchers.isEmpty()) {
-            List.copyOf(watchers).forEach(Runnable::run);
         }
     }
 }

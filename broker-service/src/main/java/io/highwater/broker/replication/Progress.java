@@ -22,6 +22,7 @@ final class Progress {
     private long brokerEpoch = UNKNOWN;
     private long position = UNKNOWN;
     private @Nullable Feed feed;
+    private boolean hasReaders;
 
     // Lag is the age of a mark: the leader's log end at some moment, kept until the replica has synced that far.
     private boolean behind = true;
@@ -56,6 +57,15 @@ final class Progress {
     @Nullable
     Feed feed() {
         return feed;
+    }
+
+    /** Whether a consumer was sent to it. Every new leader is asked again, so this leadership knows of them all. */
+    boolean hasReaders() {
+        return hasReaders;
+    }
+
+    void expectReaders() {
+        hasReaders = true;
     }
 
     Standing standing() {

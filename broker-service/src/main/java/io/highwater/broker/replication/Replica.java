@@ -55,6 +55,12 @@ final class Replica {
         return leader;
     }
 
+    /** Its role, if consumers may read it now. */
+    @Nullable
+    Role readable() {
+        return follower != null && follower.servesReads() ? follower : leader;
+    }
+
     /** Brings the role in line with the image. */
     void refresh() {
         Partition partition = shard.image().partition(log.partition());

@@ -95,6 +95,12 @@ public final class ReplicaShard implements Replicas {
     }
 
     @Override
+    public ReadableReplica readable(PartitionId partition, int callerEpoch) {
+        Replica replica = replicas.get(partition);
+        return inEpoch(replica == null ? null : replica.readable(), partition, callerEpoch);
+    }
+
+    @Override
     public void append(PartitionId partition, Append append) {
         LeaderReplica leader;
         try {
@@ -156,9 +162,12 @@ public final class ReplicaShard implements Replicas {
     }
 
     private LeaderReplica find(PartitionId id, int callerEpoch) {
-        LeaderReplica leader = leading(id);
-        if (leader != null && (callerEpoch == ANY_EPOCH || callerEpoch == leader.leaderEpoch())) {
-            return leader;
+        return inEpoch(leading(id), id, callerEpoch);
+    }
+
+    private <R extends Role> R inEpoch(@Nullable R role, PartitionId id, int callerEpoch) {
+        if (role != null && (callerEpoch == ANY_EPOCH || callerEpoch == role.leaderEpoch())) {
+            return role;
         }
         Partition partition = shard.image().partition(id);
         Replica replica = replicas.get(id);

@@ -18,6 +18,11 @@ public interface Replicas {
      */
     PartitionLeader leader(PartitionId partition, int callerEpoch);
 
+    /** As {@link #leader}, but a follower that is in the ISR and in touch with its leader will do. */
+    default ReadableReplica readable(PartitionId partition, int callerEpoch) {
+        return leader(partition, callerEpoch);
+    }
+
     /** Appends to a partition, in the order of the calls. Every refusal goes to the append's outcome. */
     void append(PartitionId partition, Append append);
 }

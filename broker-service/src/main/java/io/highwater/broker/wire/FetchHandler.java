@@ -6,6 +6,7 @@ import io.highwater.broker.fetch.FetchOrder;
 import io.highwater.broker.fetch.Fetched;
 import io.highwater.broker.fetch.PartitionStatus;
 import io.highwater.broker.fetch.Position;
+import io.highwater.broker.replication.Whereabouts;
 import io.highwater.broker.route.LeaderHint;
 import io.highwater.broker.route.TopicRef;
 import io.highwater.broker.wire.api.Client;
@@ -36,6 +37,7 @@ import org.apache.kafka.common.record.internal.MemoryRecords;
 /** Turns a Fetch request into a fetch, and what was read into a reply. Every caller is treated as a consumer. */
 final class FetchHandler implements Handler<FetchRequestData> {
     private static final short FIRST_WITH_STORAGE_ERROR = 6;
+    private static final short FIRST_WITH_RACK = 11;
     private static final short FIRST_WITH_TOPIC_IDS = 13;
     private static final short FIRST_WITH_HINTS = 16;
     private static final byte READ_COMMITTED = 1;
@@ -53,12 +55,14 @@ final class FetchHandler implements Handler<FetchRequestData> {
     public void handle(FetchRequestData request, Exchange exchange, Client client) {
         client.fetcher()
                 .fetch(
-                        order(request, exchange),
+                        order(request, exchange, client.listener()),
                         new Answer(exchange, client.listener(), request.isolationLevel() == READ_COMMITTED));
     }
 
-    private FetchOrder order(FetchRequestData request, Exchange exchange) {
+    private FetchOrder order(FetchRequestData request, Exchange exchange, Listener listener) {
         boolean byId = exchange.version() >= FIRST_WITH_TOPIC_IDS;
+        Whereabouts whereabouts =
+                exchange.version() >= FIRST_WITH_RACK ? new Whereabouts(request.rackId(), listener.name()) : null;
 
         Map<FetchKey, Position> positions = new LinkedHashMap<>();
         for (FetchTopic topic : request.topics()) {
@@ -70,7 +74,8 @@ final class FetchHandler implements Handler<FetchRequestData> {
                                 partition.fetchOffset(),
                                 partition.currentLeaderEpoch(),
                                 partition.lastFetchedEpoch(),
-                                partition.partitionMaxBytes()));
+                                partition.partitionMaxBytes(),
+                                whereabouts));
             }
         }
         List<FetchKey> forgotten = new ArrayList<>();
@@ -151,6 +156,9 @@ final class FetchHandler implements Handler<FetchRequestData> {
             EpochEnd diverging = status.diverging();
             if (diverging != null) {
                 data.divergingEpoch().setEpoch(diverging.epoch()).setEndOffset(diverging.endOffset());
+            }
+            if (status.nearerReplica() != null) {
+                data.setPreferredReadReplica(status.nearerReplica());
             }
             LeaderHint hint = status.hint();
             if (hint != null && exchange.version() >= FIRST_WITH_HINTS) {

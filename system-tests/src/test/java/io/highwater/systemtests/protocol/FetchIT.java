@@ -216,21 +216,6 @@ class FetchIT {
 
     @Test
     @Tag(HIGHWATER_ONLY)
-    void aFollowerPointsToTheLeader() throws Exception {
-        try (RawClient follower = cluster.connect(3)) {
-            FetchResponseData reply = follower.call(16, topic.fetch(from(0, 0)), FetchResponseData.class);
-
-            assertThat(partitions(reply).get(0).errorCode()).isEqualTo(Errors.NOT_LEADER_OR_FOLLOWER.code());
-            assertThat(partitions(reply).get(0).currentLeader().leaderId()).isEqualTo(1);
-            assertThat(reply.nodeEndpoints().find(1).port())
-                    .isEqualTo(cluster.address(1).getPort());
-            assertThat(follower.fetch(4, topic.fetch(from(0, 0))).errorCode())
-                    .isEqualTo(Errors.NOT_LEADER_OR_FOLLOWER.code());
-        }
-    }
-
-    @Test
-    @Tag(HIGHWATER_ONLY)
     void deletingATopicEndsItsLongPolls() throws Exception {
         consumer.send(18, topic.fetch(from(0, 0)).setMaxWaitMs(FOR_EVER_MILLIS));
 

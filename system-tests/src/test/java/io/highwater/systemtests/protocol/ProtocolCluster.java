@@ -7,7 +7,7 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
- * Gives tests a {@link Cluster}: three brokers with three event loops each, shared by the whole package. The system
+ * Gives tests a {@link Cluster}: three brokers with a rack and three event loops each, shared by the whole package. The system
  * property {@code protocol.bootstrap} names a running cluster to use instead. Tests pass on Apache Kafka too, but for
  * those tagged {@link #HIGHWATER_ONLY}.
  */
@@ -31,6 +31,8 @@ final class ProtocolCluster implements ParameterResolver {
     }
 
     private static TemporaryCluster start() {
-        return TemporaryCluster.start(ClusterOptions.defaults().set("highwater.event-loops", "3"));
+        return TemporaryCluster.start(ClusterOptions.defaults()
+                .set("highwater.event-loops", "3")
+                .set("highwater.rack", "rack-${highwater.node-id:0}"));
     }
 }
