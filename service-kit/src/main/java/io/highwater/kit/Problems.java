@@ -52,6 +52,7 @@ public final class Problems {
                     STALE_BROKER_EPOCH,
                     FENCED_LEADER_EPOCH,
                     INVALID_UPDATE_VERSION -> HttpStatus.CONFLICT;
+            case TOPIC_DELETION_DISABLED -> HttpStatus.FORBIDDEN;
             case MESSAGE_TOO_LARGE -> HttpStatus.CONTENT_TOO_LARGE;
             case NOT_CONTROLLER,
                     LEADER_NOT_AVAILABLE,

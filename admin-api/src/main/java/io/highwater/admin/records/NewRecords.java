@@ -5,6 +5,7 @@ import io.highwater.admin.http.JsonText;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
+import io.highwater.metadata.settings.InternalTopics;
 import io.highwater.metadata.settings.TopicSettings;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.nio.charset.StandardCharsets;
@@ -51,6 +52,9 @@ record NewRecords(
                     ErrorCode.MESSAGE_TOO_LARGE,
                     "The request has " + records.size() + " records, but the limit is " + maxRecords
                             + " (highwater.rest.max-records). Split it into several requests.");
+        }
+        if (InternalTopics.includes(topic.name())) {
+            throw InternalTopics.writeRefusal(topic.name());
         }
         TopicSettings settings = TopicSettings.of(topic);
         List<ProducerRecord<byte[], byte[]>> checked = new ArrayList<>(records.size());

@@ -36,10 +36,7 @@ record NewTopic(
         if (name == null) {
             throw BadRequest.of("The field name is missing. Give the topic a name, as in {\"name\": \"orders\"}.");
         }
-        if (assignments != null
-                && (assignments.contains(null) || assignments.stream().anyMatch(ids -> ids.contains(null)))) {
-            throw BadRequest.of("assignments contains null. Give each partition's broker ids, as in [[1, 2], [2, 3]].");
-        }
+        checkForm(assignments);
         Map<String, String> settings = new HashMap<>();
         if (configs != null) {
             configs.forEach((key, value) -> settings.put(key, settingText(key, value)));
@@ -48,14 +45,24 @@ record NewTopic(
                 UUID.randomUUID(), name, partitions, replicationFactor, assignments, settings, false);
     }
 
-    private static String settingText(String key, JsonText value) {
+    static void checkForm(@Nullable List<List<Integer>> assignments) {
+        if (assignments != null
+                && (assignments.contains(null) || assignments.stream().anyMatch(ids -> ids.contains(null)))) {
+            throw BadRequest.of("assignments contains null. Give each partition's broker ids, as in [[1, 2], [2, 3]].");
+        }
+    }
+
+    static String settingText(String key, JsonText value) {
         return switch (value.kind()) {
             case STRING, NUMBER_OR_BOOLEAN -> new String(value.utf8(), StandardCharsets.UTF_8);
             case NULL, OBJECT_OR_ARRAY ->
                 throw new Refusal(
                         ErrorCode.INVALID_CONFIG,
                         "Topic setting " + BadRequest.quote(key)
-                                + " must be a string, a number or a boolean. Leave it out for its default.");
+                                + " must be a string, a number or a boolean. "
+                                + (value.kind() == JsonText.Kind.NULL
+                                        ? "Leave it out for its default."
+                                        : "Write a list as in \"compact,delete\"."));
         };
     }
 }

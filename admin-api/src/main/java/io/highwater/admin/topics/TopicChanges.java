@@ -45,6 +45,16 @@ final class TopicChanges {
         });
     }
 
+    /** Only the new partitions have to serve: a setting may be changed just because an old one does not. */
+    Outcome<TopicView> alter(Topic before, Command.AlterTopic command) throws InterruptedException {
+        return await(controller.send(command), before, (topic, survey) -> {
+            TopicView view = TopicView.of(topic, survey);
+            return new Outcome<>(
+                    view,
+                    view.partitions().stream().skip(before.partitions().size()).allMatch(TopicChanges::serves));
+        });
+    }
+
     /** Returns whether every live broker has dropped the topic. */
     boolean delete(Topic topic) throws InterruptedException {
         Reply deleted = controller.send(new Command.DeleteTopic(topic.id()));

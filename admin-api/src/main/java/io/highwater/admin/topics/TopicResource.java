@@ -23,6 +23,7 @@ import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
@@ -37,6 +38,8 @@ final class TopicResource {
     private static final int MAX_PAGE = 10_000;
     private static final String EXAMPLE = """
             {"name": "orders", "partitions": 6, "configs": {"max.message.bytes": "2097152"}}""";
+    private static final String PATCH_EXAMPLE = """
+            {"partitions": 8, "configs": {"retention.ms": "86400000", "max.message.bytes": null}}""";
 
     /** @param nextAfter the next page's {@code after}; null on the last page */
     record TopicPage(List<TopicView> items, @Nullable String nextAfter) {}
@@ -93,6 +96,26 @@ final class TopicResource {
     TopicView getTopic(@Parameter(example = "orders") @PathVariable String topic) {
         Topic found = cluster.topic(topic);
         return TopicView.of(found, survey(found));
+    }
+
+    @Operation(
+            tags = ApiDocument.TOPICS,
+            summary = "Add partitions to a topic, or change its settings",
+            requestBody =
+                    @io.swagger.v3.oas.annotations.parameters.RequestBody(
+                            content = @Content(examples = @ExampleObject(PATCH_EXAMPLE))))
+    @ApiResponse(responseCode = "200", description = "Every live broker knows the change, and new partitions serve")
+    @ApiResponse(responseCode = "202", description = "The change is made, but not all brokers act on it yet")
+    @PatchMapping(
+            path = "/{topic}",
+            consumes = {MediaType.APPLICATION_JSON_VALUE, "application/merge-patch+json"})
+    ResponseEntity<TopicView> changeTopic(
+            @Parameter(example = "orders") @PathVariable String topic, @RequestBody TopicPatch request)
+            throws InterruptedException {
+        Topic before = cluster.topic(topic);
+        TopicChanges.Outcome<TopicView> change = changes.alter(before, request.toCommand(before));
+        return ResponseEntity.status(change.served() ? HttpStatus.OK : HttpStatus.ACCEPTED)
+                .body(change.view());
     }
 
     @Operation(tags = ApiDocument.TOPICS, summary = "Show a partition's leader, ISR, watermarks and replicas")

@@ -6,6 +6,7 @@ import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
+import io.highwater.metadata.settings.InternalTopics;
 import io.highwater.storage.BatchRules;
 import io.highwater.storage.BatchValidator;
 import java.util.ArrayDeque;
@@ -81,6 +82,8 @@ public final class ProducePipeline {
             Topic topic = write.topic().in(image);
             if (topic == null || topic.partition(write.partition()) == null) {
                 write.refuse(new Refusal(write.topic().missingFrom(image), "This topic or partition does not exist."));
+            } else if (InternalTopics.includes(topic.name())) {
+                write.refuse(InternalTopics.writeRefusal(topic.name()));
             } else if (write.refusal() == null) {
                 checks.add(new Check(write, new PartitionId(topic.id(), write.partition()), rules.of(image, topic)));
             }

@@ -1,11 +1,18 @@
 package io.highwater.broker.wire;
 
 import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.wire.admin.AlterConfigsHandler;
+import io.highwater.broker.wire.admin.CreatePartitionsHandler;
 import io.highwater.broker.wire.admin.CreateTopicsHandler;
 import io.highwater.broker.wire.admin.DeleteTopicsHandler;
+import io.highwater.broker.wire.admin.DescribeAclsHandler;
 import io.highwater.broker.wire.admin.DescribeClusterHandler;
 import io.highwater.broker.wire.admin.DescribeConfigsHandler;
 import io.highwater.broker.wire.admin.DescribeTopicPartitionsHandler;
+import io.highwater.broker.wire.admin.ElectLeadersHandler;
+import io.highwater.broker.wire.admin.IncrementalAlterConfigsHandler;
+import io.highwater.broker.wire.admin.ListConfigResourcesHandler;
+import io.highwater.broker.wire.admin.ListPartitionReassignmentsHandler;
 import io.highwater.broker.wire.admin.MetadataHandler;
 import io.highwater.broker.wire.api.Client;
 import io.highwater.broker.wire.api.Handler;
@@ -34,7 +41,7 @@ final class ApiTable {
         serve(ApiKeys.PRODUCE, 3, 13, new ProduceHandler(meters));
         serve(ApiKeys.FETCH, 4, 18, new FetchHandler(settings, meters));
         serve(ApiKeys.LIST_OFFSETS, 1, 11, new ListOffsetsHandler());
-        serve(ApiKeys.METADATA, 0, 13, new MetadataHandler(broker, settings));
+        serve(ApiKeys.METADATA, 0, 13, new MetadataHandler(broker));
         serve(ApiKeys.FIND_COORDINATOR, 0, 6, new FindCoordinatorHandler());
         serve(ApiKeys.API_VERSIONS, 0, 5, apiVersions);
         serve(ApiKeys.CREATE_TOPICS, 2, 7, new CreateTopicsHandler(broker));
@@ -42,6 +49,13 @@ final class ApiTable {
         serve(ApiKeys.INIT_PRODUCER_ID, 0, 5, new InitProducerIdHandler(broker));
         serve(ApiKeys.OFFSET_FOR_LEADER_EPOCH, 2, 4, new OffsetForLeaderEpochHandler());
         serve(ApiKeys.DESCRIBE_CONFIGS, 1, 4, new DescribeConfigsHandler(broker, settings));
+        serve(ApiKeys.ALTER_CONFIGS, 0, 2, new AlterConfigsHandler(broker));
+        serve(ApiKeys.INCREMENTAL_ALTER_CONFIGS, 0, 1, new IncrementalAlterConfigsHandler(broker));
+        serve(ApiKeys.LIST_CONFIG_RESOURCES, 0, 1, new ListConfigResourcesHandler(broker));
+        serve(ApiKeys.CREATE_PARTITIONS, 0, 3, new CreatePartitionsHandler(broker));
+        serve(ApiKeys.ELECT_LEADERS, 0, 2, new ElectLeadersHandler(broker));
+        serve(ApiKeys.LIST_PARTITION_REASSIGNMENTS, 0, 0, new ListPartitionReassignmentsHandler());
+        serve(ApiKeys.DESCRIBE_ACLS, 1, 3, new DescribeAclsHandler());
         serve(ApiKeys.DESCRIBE_CLUSTER, 0, 2, new DescribeClusterHandler(broker));
         serve(ApiKeys.DESCRIBE_TOPIC_PARTITIONS, 0, 0, new DescribeTopicPartitionsHandler(broker));
     }

@@ -41,6 +41,10 @@ public final class InternalTopics {
                         + (name.equals(OFFSETS) ? "consumer groups" : "transactions") + ". It cannot be " + deed + ".");
     }
 
+    public static Refusal writeRefusal(String name) {
+        return refusal(ErrorCode.INVALID_TOPIC_EXCEPTION, name, "written to");
+    }
+
     static void checkSettings(String name, TopicSettings settings) {
         for (TopicSetting setting : FIXED) {
             String required = DEFAULTS.getOrDefault(setting.key(), setting.defaultValue());

@@ -46,24 +46,19 @@ public final class CreateTopicsHandler implements Handler<CreateTopicsRequestDat
         byName.forEach((name, mentions) -> {
             CreatableTopicResult result = new CreatableTopicResult().setName(name);
             response.topics().add(result);
-            try {
-                KafkaTerms.requireFew(byName.size());
-                creations.add(forwarding
-                        .send(command(mentions, request.validateOnly()))
-                        .thenApply(created -> describe(created.topic(), result))
-                        .exceptionally(failure -> refuse(KafkaTerms.refusal(failure), result)));
-            } catch (Refusal refusal) {
-                refuse(refusal, result);
-            }
+            creations.add(KafkaTerms.attempt(
+                    () -> {
+                        KafkaTerms.requireFew(byName.size());
+                        return forwarding
+                                .send(command(KafkaTerms.only(mentions), request.validateOnly()))
+                                .thenAccept(created -> describe(created.topic(), result));
+                    },
+                    (code, message) -> result.setErrorCode(code).setErrorMessage(message)));
         });
         exchange.replyAfter(creations, response);
     }
 
-    private static Command.CreateTopic command(List<CreatableTopic> mentions, boolean validateOnly) {
-        if (mentions.size() > 1) {
-            throw new Refusal(ErrorCode.INVALID_REQUEST, "The request names this topic more than once.");
-        }
-        CreatableTopic topic = mentions.get(0);
+    private static Command.CreateTopic command(CreatableTopic topic, boolean validateOnly) {
         Map<String, @Nullable String> configs = new LinkedHashMap<>();
         topic.configs().forEach(config -> configs.put(config.name(), config.value()));
         return new Command.CreateTopic(
@@ -89,8 +84,8 @@ public final class CreateTopicsHandler implements Handler<CreateTopicsRequestDat
         return List.copyOf(byPartition.values());
     }
 
-    private static CreatableTopicResult describe(Topic topic, CreatableTopicResult result) {
-        return result.setErrorMessage(null)
+    private static void describe(Topic topic, CreatableTopicResult result) {
+        result.setErrorMessage(null)
                 .setTopicId(KafkaTerms.id(topic.id()))
                 .setNumPartitions(topic.partitions().size())
                 .setReplicationFactor((short) topic.replicationFactor())
@@ -100,9 +95,5 @@ public final class CreateTopicsHandler implements Handler<CreateTopicsRequestDat
                                 .setValue(config.value())
                                 .setConfigSource(config.source().id()))
                         .toList());
-    }
-
-    private static CreatableTopicResult refuse(Refusal refusal, CreatableTopicResult result) {
-        return result.setErrorCode(KafkaTerms.code(refusal.code())).setErrorMessage(KafkaTerms.message(refusal));
     }
 }

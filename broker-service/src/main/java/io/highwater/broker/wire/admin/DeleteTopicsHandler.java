@@ -23,10 +23,13 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.DeleteTopicsRequestData;
 import org.apache.kafka.common.message.DeleteTopicsResponseData;
 import org.apache.kafka.common.message.DeleteTopicsResponseData.DeletableTopicResult;
+import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 
 /** Forwards topic deletions, by name or by id, to the controller. */
 public final class DeleteTopicsHandler implements Handler<DeleteTopicsRequestData> {
+    private static final short FIRST_WITH_DELETION_DISABLED = 3;
+
     private final LocalBroker broker;
 
     public DeleteTopicsHandler(LocalBroker broker) {
@@ -46,16 +49,14 @@ public final class DeleteTopicsHandler implements Handler<DeleteTopicsRequestDat
         mentions.forEach((target, count) -> {
             DeletableTopicResult result =
                     new DeletableTopicResult().setName(target.name()).setTopicId(target.id());
-            try {
-                Topic topic = find(target, count, image);
-                result.setName(topic.name()).setTopicId(KafkaTerms.id(topic.id()));
-                deletions.add(forwarding
-                        .send(new Command.DeleteTopic(topic.id()))
-                        .thenApply(done -> result)
-                        .exceptionally(failure -> refuse(KafkaTerms.refusal(failure), result)));
-            } catch (Refusal refusal) {
-                refuse(refusal, result);
-            }
+            deletions.add(KafkaTerms.attempt(
+                    () -> {
+                        Topic topic = find(target, count, image);
+                        result.setName(topic.name()).setTopicId(KafkaTerms.id(topic.id()));
+                        return forwarding.send(new Command.DeleteTopic(topic.id()));
+                    },
+                    (code, message) ->
+                            result.setErrorCode(inVersion(code, exchange.version())).setErrorMessage(message)));
             response.responses().add(result);
         });
         exchange.replyAfter(deletions, response);
@@ -74,8 +75,10 @@ public final class DeleteTopicsHandler implements Handler<DeleteTopicsRequestDat
         return topic;
     }
 
-    private static DeletableTopicResult refuse(Refusal refusal, DeletableTopicResult result) {
-        return result.setErrorCode(KafkaTerms.code(refusal.code())).setErrorMessage(KafkaTerms.message(refusal));
+    private static short inVersion(short code, short version) {
+        return code == Errors.TOPIC_DELETION_DISABLED.code() && version < FIRST_WITH_DELETION_DISABLED
+                ? Errors.INVALID_REQUEST.code()
+                : code;
     }
 
     private record Target(@Nullable String name, Uuid id) {}

@@ -64,7 +64,8 @@ public final class DescribeConfigsHandler implements Handler<DescribeConfigsRequ
             case TOPIC -> ofTopic(name, image);
             // The empty name stands for settings made at run time for all brokers, of which there are none.
             case BROKER -> name.isEmpty() ? List.of() : ofBroker(name, image);
-            default -> throw new Refusal(ErrorCode.INVALID_REQUEST, "Only topics and brokers have settings.");
+            case GROUP -> ofGroup(name);
+            default -> throw new Refusal(ErrorCode.INVALID_REQUEST, "Only topics, brokers and groups have settings.");
         };
     }
 
@@ -77,21 +78,27 @@ public final class DescribeConfigsHandler implements Handler<DescribeConfigsRequ
         return DescribedConfig.of(topic);
     }
 
+    private List<DescribedConfig> ofGroup(String name) {
+        if (name.isEmpty()) {
+            throw new Refusal(ErrorCode.INVALID_REQUEST, "Name a group.");
+        }
+        return List.of();
+    }
+
     private List<DescribedConfig> ofBroker(String name, ClusterImage image) {
         Broker self = image.broker(broker.id());
         if (self == null || !name.equals(String.valueOf(self.id()))) {
             throw new Refusal(
                     ErrorCode.INVALID_REQUEST, "This is broker " + broker.id() + ". Ask each for its own settings.");
         }
-        return DescribedConfig.of(self, settings);
+        return BrokerConfigs.of(self, settings, image.policy());
     }
 
     private static DescribeConfigsResourceResult entry(DescribedConfig config, DescribeConfigsRequestData request) {
         DescribeConfigsResourceResult entry = new DescribeConfigsResourceResult()
                 .setName(config.name())
                 .setValue(config.value())
-                // No API alters a setting.
-                .setReadOnly(true)
+                .setReadOnly(config.readOnly())
                 .setConfigSource(config.source().id())
                 .setConfigType(config.type().id())
                 .setDocumentation(request.includeDocumentation() ? config.description() : null);

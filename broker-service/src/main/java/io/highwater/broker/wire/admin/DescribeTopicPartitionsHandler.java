@@ -10,6 +10,7 @@ import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
+import io.highwater.metadata.settings.InternalTopics;
 import io.highwater.metadata.settings.TopicNames;
 import java.util.List;
 import java.util.TreeSet;
@@ -102,6 +103,7 @@ public final class DescribeTopicPartitionsHandler implements Handler<DescribeTop
         return new DescribeTopicPartitionsResponseTopic()
                 .setName(topic.name())
                 .setTopicId(KafkaTerms.id(topic.id()))
+                .setIsInternal(InternalTopics.includes(topic.name()))
                 .setTopicAuthorizedOperations(KafkaTerms.TOPIC_OPERATIONS)
                 .setPartitions(topic.partitions().subList(first, end).stream()
                         .map(partition -> new DescribeTopicPartitionsResponsePartition()

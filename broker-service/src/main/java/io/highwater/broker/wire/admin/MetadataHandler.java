@@ -3,7 +3,6 @@ package io.highwater.broker.wire.admin;
 import io.highwater.broker.loop.LocalBroker;
 import io.highwater.broker.wire.api.Client;
 import io.highwater.broker.wire.api.Handler;
-import io.highwater.broker.wire.api.KafkaSettings;
 import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.broker.wire.api.Listener;
 import io.highwater.broker.wire.transport.Exchange;
@@ -14,6 +13,7 @@ import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
+import io.highwater.metadata.settings.InternalTopics;
 import io.highwater.metadata.settings.TopicNames;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,12 +38,10 @@ public final class MetadataHandler implements Handler<MetadataRequestData> {
 
     private final LocalBroker broker;
     private final TopicCreator creator;
-    private final boolean autoCreate;
 
-    public MetadataHandler(LocalBroker broker, KafkaSettings settings) {
+    public MetadataHandler(LocalBroker broker) {
         this.broker = broker;
         this.creator = new TopicCreator(broker);
-        this.autoCreate = settings.autoCreateTopics();
     }
 
     @Override
@@ -53,7 +51,7 @@ public final class MetadataHandler implements Handler<MetadataRequestData> {
         if (asked == null || (asked.isEmpty() && exchange.version() == 0)) {
             exchange.reply(view.ofAll(broker.image()));
         } else if (asked.stream().noneMatch(MetadataHandler::byId)) {
-            boolean create = autoCreate
+            boolean create = broker.image().policy().autoCreateTopics()
                     && request.allowAutoTopicCreation()
                     && !exchange.clientId().startsWith(ClientIds.ADMIN_API);
             describeByName(asked, create, view, exchange);
@@ -164,6 +162,7 @@ public final class MetadataHandler implements Handler<MetadataRequestData> {
             return new MetadataResponseTopic()
                     .setName(topic.name())
                     .setTopicId(KafkaTerms.id(topic.id()))
+                    .setIsInternal(InternalTopics.includes(topic.name()))
                     .setTopicAuthorizedOperations(
                             request.includeTopicAuthorizedOperations()
                                     ? KafkaTerms.TOPIC_OPERATIONS

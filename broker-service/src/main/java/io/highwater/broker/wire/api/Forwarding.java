@@ -1,6 +1,7 @@
 package io.highwater.broker.wire.api;
 
 import io.highwater.broker.loop.LocalBroker;
+import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.command.Command;
 import io.highwater.metadata.command.Reply;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
 
 /** Sends one admin request's commands to the controller, a few at a time, within the request's timeout. */
 public final class Forwarding {
@@ -38,6 +40,16 @@ public final class Forwarding {
                 .orTimeout(leftNanos(), TimeUnit.NANOSECONDS);
         sent.add(done);
         return done;
+    }
+
+    /** Completes with the first of this broker's images, from the present one on, that passes a test. */
+    public CompletableFuture<ClusterImage> until(Predicate<ClusterImage> test) {
+        ClusterImage image = broker.image();
+        return test.test(image)
+                ? CompletableFuture.completedFuture(image)
+                : broker.imageAt(image.version() + 1)
+                        .orTimeout(leftNanos(), TimeUnit.NANOSECONDS)
+                        .thenComposeAsync(newer -> until(test), loop);
     }
 
     private <R extends Reply> CompletableFuture<R> sendNow(Command<R> command) {

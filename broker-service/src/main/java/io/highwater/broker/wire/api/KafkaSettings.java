@@ -9,7 +9,6 @@ import org.springframework.util.unit.DataSize;
 /**
  * The Kafka listener's settings.
  *
- * @param autoCreateTopics whether a topic is created on first use, for clients that allow it
  * @param maxUnpackedBatchSize the most that a compressed batch may unpack to
  * @param requestMemory shared by the requests of all connections
  * @param replyMemory shared by the unsent replies of all connections
@@ -19,7 +18,6 @@ import org.springframework.util.unit.DataSize;
  */
 @ConfigurationProperties("highwater.kafka")
 public record KafkaSettings(
-        @DefaultValue("true") boolean autoCreateTopics,
         @DefaultValue("100MB") DataSize maxRequestSize,
         @DefaultValue("256MB") DataSize maxUnpackedBatchSize,
         @DefaultValue("64MB") DataSize requestMemory,

@@ -4,10 +4,14 @@ import io.highwater.broker.route.TopicRef;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.protocol.Errors;
 
@@ -33,6 +37,26 @@ public final class KafkaTerms {
                     ErrorCode.INVALID_REQUEST,
                     "Name at most " + MAX_WITH_SETTINGS + " in one request, not " + names + ".");
         }
+    }
+
+    /** The one mention of a topic or resource in a request, or a refusal if there are more. */
+    public static <T> T only(List<T> mentions) {
+        if (mentions.size() > 1) {
+            throw new Refusal(ErrorCode.INVALID_REQUEST, "The request names this more than once.");
+        }
+        return mentions.get(0);
+    }
+
+    /** Starts one part of a request. If it is refused, at once or later, its error code and message are passed on. */
+    public static CompletableFuture<?> attempt(
+            Supplier<CompletableFuture<?>> part, BiConsumer<Short, String> ifRefused) {
+        return CompletableFuture.completedFuture(part)
+                .thenCompose(start -> start.get().thenRun(() -> {}))
+                .exceptionally(failure -> {
+                    Refusal refusal = refusal(failure);
+                    ifRefused.accept(code(refusal.code()), message(refusal));
+                    return null;
+                });
     }
 
     public static Uuid id(UUID id) {

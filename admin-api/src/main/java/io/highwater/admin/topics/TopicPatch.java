@@ -1,0 +1,58 @@
+package io.highwater.admin.topics;
+
+import io.highwater.admin.http.BadRequest;
+import io.highwater.admin.http.JsonText;
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Refusal;
+import io.highwater.metadata.Topic;
+import io.highwater.metadata.command.Command;
+import io.highwater.metadata.settings.SettingEdit;
+import io.highwater.metadata.settings.TopicSetting;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A request to change a topic. What it leaves out, or gives as it is, stays. The rules are the controller's. */
+record TopicPatch(
+        @Schema(description = "How many the topic is to have in all; never fewer than now") @Nullable
+        Integer partitions,
+
+        @Schema(description = "The brokers of each new partition, the preferred leader first") @Nullable
+        List<List<Integer>> assignments,
+
+        @Schema(description = "Cannot be changed: only the present factor is accepted") @Nullable
+        Integer replicationFactor,
+
+        @Schema(description = "Topic settings, under Kafka's names; null resets one to its default") @Nullable
+        Map<String, JsonText> configs) {
+
+    Command.AlterTopic toCommand(Topic topic) {
+        if (replicationFactor != null && replicationFactor != topic.replicationFactor()) {
+            throw new Refusal(
+                    ErrorCode.INVALID_REPLICATION_FACTOR,
+                    "The replication factor of '" + topic.name() + "' is " + topic.replicationFactor()
+                            + " and cannot be changed to " + replicationFactor + ", because replicas stay where they"
+                            + " were placed. Leave replicationFactor out, or copy the records to a new topic.");
+        }
+        NewTopic.checkForm(assignments);
+        Command.AlterTopic.Growth growth =
+                partitions == null || partitions == topic.partitions().size()
+                        ? null
+                        : new Command.AlterTopic.Growth(partitions, assignments);
+        if (assignments != null && growth == null) {
+            throw BadRequest.of("assignments is for new partitions. Give partitions too, above the present "
+                    + topic.partitions().size() + ".");
+        }
+        List<SettingEdit> edits = new ArrayList<>();
+        if (configs != null) {
+            configs.forEach((key, value) -> edits.add(
+                    value.kind() == JsonText.Kind.NULL
+                            ? new SettingEdit(TopicSetting.named(key).key(), SettingEdit.Operation.RESET, null)
+                            : new SettingEdit(key, SettingEdit.Operation.SET, NewTopic.settingText(key, value))));
+        }
+        return new Command.AlterTopic(UUID.randomUUID(), topic.name(), edits, false, growth, false);
+    }
+}
