@@ -34,7 +34,8 @@ record PolicySettings(
             topicDefaults = TopicSettings.validate(topicDefaults);
             TopicSettings.of(topicDefaults, defaultReplicationFactor).checkTogether();
         } catch (Refusal refusal) {
-            throw new IllegalArgumentException("highwater.topic-defaults is wrong. " + refusal.getMessage(), refusal);
+            // Not chained, because Spring Boot reports only the innermost cause.
+            throw new IllegalArgumentException("highwater.topic-defaults is wrong. " + refusal.getMessage());
         }
     }
 

@@ -41,6 +41,15 @@ public final class Fixtures {
         return new Command.CreateTopic(UUID.randomUUID(), name, null, null, replicas, configs, false);
     }
 
+    public static Command.AlterTopic setting(String topic, String key, Object value) {
+        return Command.AlterTopic.set(UUID.randomUUID(), topic, key, value.toString());
+    }
+
+    public static Command.AlterTopic growth(String topic, int partitions, List<List<Integer>> assignments) {
+        var growth = new Command.AlterTopic.Growth(partitions, assignments);
+        return new Command.AlterTopic(UUID.randomUUID(), topic, List.of(), false, growth, false);
+    }
+
     /** Below the range that outgoing connections take from, so that a port is still free when its node restarts. */
     public static List<Integer> freePorts(int count) {
         return IntStream.range(21_200, 22_000)

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ClusterImageTest {
@@ -30,6 +31,19 @@ class ClusterImageTest {
         assertThat(next.partition(new PartitionId(orders.id(), 0))).isEqualTo(moved);
         assertThat(next.topic("payments")).isSameAs(payments);
         assertThat(image.topic("orders")).isSameAs(orders);
+    }
+
+    @Test
+    void onlyTheNewestSpentIdsAreRemembered() {
+        List<UUID> ids = Stream.generate(UUID::randomUUID)
+                .limit(ClusterImage.SPENT_IDS_KEPT + 1)
+                .toList();
+
+        ClusterImage next = image.with(
+                List.of(new Change.IdsSpent(ids.subList(0, 2)), new Change.IdsSpent(ids.subList(2, ids.size()))), 6);
+
+        assertThat(Stream.of(0, 1, ids.size() - 1).map(ids::get).map(next::spent))
+                .containsExactly(false, true, true);
     }
 
     @Test

@@ -9,6 +9,7 @@ import io.highwater.kit.controller.Event;
 import io.highwater.kit.controller.EventQuery;
 import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeSet;
+import io.highwater.metadata.ClusterPolicy;
 import io.highwater.metadata.command.Command;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -40,10 +41,14 @@ class MetadataStoreTest {
     @Test
     void aSnapshotGivesBackTheImageExactly() {
         story.start(4, "r\u00e4ck'); DROP TABLE brokers; --\n");
+        story.replaceController(new ClusterPolicy(2, 2, 2, true, true, Map.of("segment.ms", "9")));
+        story.replaceController(new ClusterPolicy(4, 3, 1, false, true, Map.of("retention.ms", "7")));
         List.of("z", "gone", "a", "m").forEach(name -> story.send(Fixtures.creation(name, 5, 3)));
         story.send(
                 Fixtures.assigned("set", List.of(List.of(3, 1, 2)), Map.of("retention.ms", "5", "cleanup.policy", "")));
         story.send(new Command.DeleteTopic(story.image().topic("gone").id()));
+        story.send(Fixtures.setting("set", "min.insync.replicas", 3));
+        story.send(Fixtures.growth("set", 3, null));
         story.send(new Command.AllocateProducerIds(1, story.broker(1).epoch()));
         story.kill(1, 2);
         story.restart(2);
@@ -84,6 +89,21 @@ class MetadataStoreTest {
             assertThat(database.events(new EventQuery("t", 0, null, 9))).containsExactly(newest.get(0));
             assertThat(database.events(new EventQuery("t", null, newest.get(0).id(), 9)))
                     .containsExactly(newest.get(2));
+        }
+    }
+
+    @Test
+    void eventsTellOfNewSettingsAndPartitions() {
+        story.create("t", 1, 2);
+        story.send(Fixtures.setting("t", "min.insync.replicas", 2));
+        story.send(Fixtures.growth("t", 3, null));
+        try (Database database = databaseOfTheStory()) {
+            assertThat(database.events(new EventQuery("t", null, null, 3)))
+                    .map(event -> event.reason() + " " + event.detail())
+                    .containsExactly(
+                            "PARTITIONS_ADDED from 1 to 3 partitions",
+                            "MIN_ISR_CHANGED null",
+                            "SETTINGS_CHANGED {min.insync.replicas=2}");
         }
     }
 

@@ -72,11 +72,13 @@ class TopicsTest {
     }
 
     @Test
-    void aLateRepeatDoesNotReviveADeletedTopic() {
+    void aLateRepeatDoesNotReviveADeletedTopicEvenUnderAnotherController() {
         var creation = creation("orders", 1, 3);
         story.send(creation);
         story.send(new Command.DeleteTopic(creation.topicId()));
         story.send(new Command.DeleteTopic(creation.topicId()));
+        story.assertRefused(creation, ErrorCode.INVALID_REQUEST);
+        story.replaceController();
         story.assertRefused(creation, ErrorCode.INVALID_REQUEST);
         assertThat(story.image().topics()).isEmpty();
     }
