@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** Creates topics on first use. Clients that ask for the same topic at the same time share one command. */
-final class TopicCreator {
+public final class TopicCreator {
     /** Short, because the client's later requests wait behind this one. It asks again anyway. */
     private static final long WAIT_MILLIS = 1000;
 
@@ -21,12 +21,12 @@ final class TopicCreator {
     private final LocalBroker broker;
     private final Map<String, CompletableFuture<ErrorCode>> pending = new ConcurrentHashMap<>();
 
-    TopicCreator(LocalBroker broker) {
+    public TopicCreator(LocalBroker broker) {
         this.broker = broker;
     }
 
     /** Completes when the client is to be answered, with the error to give it if the image still lacks the topic. */
-    CompletableFuture<ErrorCode> create(String name) {
+    public CompletableFuture<ErrorCode> create(String name) {
         if (pending.size() >= MAX_PENDING && !pending.containsKey(name)) {
             return CompletableFuture.completedFuture(ErrorCode.LEADER_NOT_AVAILABLE);
         }
