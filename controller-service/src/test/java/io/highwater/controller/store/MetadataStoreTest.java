@@ -43,6 +43,7 @@ class MetadataStoreTest {
         story.start(4, "r\u00e4ck'); DROP TABLE brokers; --\n");
         story.replaceController(new ClusterPolicy(2, 2, 2, true, true, Map.of("segment.ms", "9")));
         story.replaceController(new ClusterPolicy(4, 3, 1, false, true, Map.of("retention.ms", "7")));
+        story.pass(50);
         List.of("z", "gone", "a", "m").forEach(name -> story.send(Fixtures.creation(name, 5, 3)));
         story.send(
                 Fixtures.assigned("set", List.of(List.of(3, 1, 2)), Map.of("retention.ms", "5", "cleanup.policy", "")));
