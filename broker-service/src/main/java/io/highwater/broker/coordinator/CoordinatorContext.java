@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface CoordinatorContext {
     /** The most that one operation may write, whatever max.message.bytes is. Beyond it the state is dropped. */
-    int MAX_WRITE_BYTES = 16 << 20;
+    int MAX_WRITE_BYTES = 32 << 20;
 
     PartitionId partition();
 
@@ -36,6 +36,9 @@ public interface CoordinatorContext {
      * @param value null to delete the key
      */
     void write(byte[] key, byte @Nullable [] value);
+
+    /** Lets what this operation has written so far be committed without the rest, which may then be as large again. */
+    void allowSplit();
 
     /**
      * Holds this operation's answers until the other replicas have confirmed that this broker still leads. Without it,

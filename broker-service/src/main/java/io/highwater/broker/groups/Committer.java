@@ -14,4 +14,10 @@ public record Committer(
         @Nullable String instanceId,
         int generation,
         boolean transactional,
-        boolean knowsMemberEpochs) {}
+        boolean knowsMemberEpochs) {
+
+    /** Whether it may commit as no member: to an empty group, or in a transaction that names no member at all. */
+    public boolean needsNoMember(boolean groupIsEmpty) {
+        return generation < 0 && (groupIsEmpty || (transactional && memberId.isEmpty() && instanceId == null));
+    }
+}

@@ -2,7 +2,7 @@ package io.highwater.broker.groups;
 
 import java.util.Locale;
 
-/** The membership protocols. Their order is part of the stored format. */
+/** The membership protocols. Their names are part of the stored format. */
 public enum GroupType {
     CLASSIC,
     CONSUMER;

@@ -20,8 +20,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One client. Produce requests overlap each other; any other request runs alone, after the earlier ones are answered.
- * Replies leave in request order, with one flush per turn. Reading pauses while a request cannot start.
+ * One client. Produce requests overlap each other, and so do offset commits; any other request runs alone, after the
+ * earlier ones are answered. Replies leave in request order, with one flush per turn. Reading pauses while a request
+ * cannot start.
  */
 final class Connection extends ChannelInboundHandlerAdapter {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
@@ -215,8 +216,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
         if (inFlight.isEmpty()) {
             return !writer.backedUp();
         }
-        return isProduce(frame.bytes().getShort(0))
-                && isProduce(inFlight.element().apiKey())
+        short apiKey = frame.bytes().getShort(0);
+        return (isProduce(apiKey) || apiKey == ApiKeys.OFFSET_COMMIT.id)
+                && apiKey == inFlight.element().apiKey()
                 && inFlight.size() < MAX_IN_FLIGHT
                 && decodedBytes < limits.connectionBytes()
                 && !writer.backedUp();

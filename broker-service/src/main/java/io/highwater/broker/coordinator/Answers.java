@@ -1,0 +1,72 @@
+package io.highwater.broker.coordinator;
+
+import io.highwater.metadata.Refusal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** Holds back what a coordinator says until the records behind it are committed. */
+final class Answers {
+    private final Set<CompletableFuture<?>> open = new LinkedHashSet<>();
+    private final List<Runnable> ofThisOperation = new ArrayList<>();
+    private final Queue<Held> held = new ArrayDeque<>();
+    private boolean releasing;
+
+    private record Held(long position, Runnable effect) {}
+
+    <T> Answer<T> open(CompletableFuture<T> caller) {
+        open.add(caller);
+        return new Answer<>() {
+            @Override
+            public void send(T result) {
+                give(() -> caller.complete(result));
+            }
+
+            @Override
+            public void refuse(Refusal refusal) {
+                give(() -> caller.completeExceptionally(refusal));
+            }
+
+            private void give(Runnable completion) {
+                hold(() -> {
+                    open.remove(caller);
+                    completion.run();
+                });
+            }
+        };
+    }
+
+    void hold(Runnable effect) {
+        ofThisOperation.add(effect);
+    }
+
+    /** An answer may be given before its operation's last record is written, so its position is known only now. */
+    void operationEnded(long position) {
+        for (int i = 0; i < ofThisOperation.size(); i++) {
+            held.add(new Held(position, ofThisOperation.get(i)));
+        }
+        ofThisOperation.clear();
+    }
+
+    void releaseUpTo(long committedPosition) {
+        if (!releasing) {
+            releasing = true;
+            while (!held.isEmpty() && held.element().position() <= committedPosition) {
+                held.remove().effect().run();
+            }
+            releasing = false;
+        }
+    }
+
+    void refuseAll(Refusal refusal) {
+        ofThisOperation.clear();
+        held.clear();
+        List<CompletableFuture<?>> callers = List.copyOf(open);
+        open.clear();
+        callers.forEach(caller -> caller.completeExceptionally(refusal));
+    }
+}

@@ -1,0 +1,4 @@
+package io.highwater.broker.groups;
+
+/** A group in a list. */
+public record GroupListing(String groupId, GroupType type, String protocolType, String state) {}

@@ -1,0 +1,84 @@
+package io.highwater.broker.groups;
+
+import io.highwater.broker.coordinator.CoordinatorContext;
+import io.highwater.broker.coordinator.FieldReader;
+import io.highwater.broker.coordinator.FieldWriter;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * For each transactional producer, the groups in which it has offsets pending, and the last of its transactions that
+ * ended here. That number is what tells a delayed commit or a repeated marker from one of the open transaction.
+ */
+final class SettledTransactions {
+    private static final long REMEMBER_MILLIS = 24 * 60 * 60 * 1000L;
+    private static final int ENTRY_BYTES = 96;
+
+    private final CoordinatorContext context;
+    private final GroupMemory memory;
+    private final Map<Long, Settled> last = new HashMap<>();
+    private final Map<Long, Set<String>> stagedIn = new HashMap<>();
+
+    private record Settled(long number, long wallMillis) {}
+
+    SettledTransactions(CoordinatorContext context, GroupMemory memory) {
+        this.context = context;
+        this.memory = memory;
+    }
+
+    boolean includes(long producerId, long number) {
+        Settled settled = last.get(producerId);
+        return settled != null && number >= 0 && number <= settled.number();
+    }
+
+    void staged(long producerId, String groupId) {
+        stagedIn.computeIfAbsent(producerId, any -> new LinkedHashSet<>()).add(groupId);
+    }
+
+    /** The groups that may hold offsets of the producer's open transaction, which is now ending. */
+    Set<String> takeGroups(long producerId) {
+        Set<String> groupIds = stagedIn.remove(producerId);
+        return groupIds == null ? Set.of() : groupIds;
+    }
+
+    void add(long producerId, long number) {
+        long wallMillis = context.wallMillis();
+        set(producerId, new Settled(number, wallMillis));
+        context.write(
+                GroupRecords.settledKey(producerId),
+                new FieldWriter().number(number).number(wallMillis).toBytes());
+    }
+
+    void replay(long producerId, @Nullable FieldReader value) {
+        set(producerId, value == null ? null : new Settled(value.number(), value.number()));
+    }
+
+    void expire() {
+        long wallMillis = context.wallMillis();
+        List<Long> old = last.entrySet().stream()
+                .filter(entry -> wallMillis - entry.getValue().wallMillis() >= REMEMBER_MILLIS)
+                .map(Map.Entry::getKey)
+                .filter(producerId -> !stagedIn.containsKey(producerId))
+                .toList();
+        for (long producerId : old) {
+            set(producerId, null);
+            context.write(GroupRecords.settledKey(producerId), null);
+            context.allowSplit();
+        }
+    }
+
+    void forgetAll() {
+        memory.add((long) -ENTRY_BYTES * last.size());
+        last.clear();
+    }
+
+    private void set(long producerId, @Nullable Settled settled) {
+        int before = last.size();
+        last.compute(producerId, (id, old) -> settled);
+        memory.add((long) ENTRY_BYTES * (last.size() - before));
+    }
+}

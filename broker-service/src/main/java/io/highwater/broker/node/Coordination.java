@@ -1,0 +1,82 @@
+package io.highwater.broker.node;
+
+import io.highwater.broker.coordinator.CoordinatorContext;
+import io.highwater.broker.coordinator.CoordinatorHost;
+import io.highwater.broker.coordinator.CoordinatorRuntime;
+import io.highwater.broker.coordinator.CoordinatorState;
+import io.highwater.broker.coordinator.Coordinators;
+import io.highwater.broker.coordinator.InternalTopic;
+import io.highwater.broker.groups.GroupDirectory;
+import io.highwater.broker.groups.GroupLimits;
+import io.highwater.broker.groups.GroupMemory;
+import io.highwater.broker.groups.GroupProtocol;
+import io.highwater.broker.loop.FailStop;
+import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.loop.Loop;
+import io.highwater.broker.loop.Loops;
+import io.highwater.broker.wire.groups.GroupServices;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** Puts the broker's coordinators on its event loops. */
+final class Coordination {
+    private static final long TICK_MILLIS = 20;
+
+    private final Loops loops;
+    private final LocalBroker broker;
+    private final MeterRegistry meters;
+
+    Coordination(Loops loops, LocalBroker broker, MeterRegistry meters) {
+        this.loops = loops;
+        this.broker = broker;
+        this.meters = meters;
+    }
+
+    GroupServices startGroups(GroupSettings settings) {
+        GroupLimits limits = settings.limits();
+        GroupMemory memory = new GroupMemory(limits.memoryBytes());
+        Gauge.builder("highwater.groups.memory", memory::usedBytes)
+                .description("The heap that groups and their offsets hold, as estimated for highwater.groups.memory")
+                .baseUnit("bytes")
+                .register(meters);
+        List<GroupProtocol<?>> protocols = List.of();
+        return new GroupServices(
+                run(InternalTopic.OFFSETS, context -> new GroupDirectory(context, limits, memory, protocols)));
+    }
+
+    private <S extends CoordinatorState> Coordinators<S> run(
+            InternalTopic topic, Function<CoordinatorContext, S> states) {
+        CoordinatorRuntime<S> runtime = new CoordinatorRuntime<>(
+                broker.id(),
+                topic,
+                broker::image,
+                loops.all().stream().map(this::host).toList(),
+                states);
+        for (Loop loop : loops.all()) {
+            Runnable tick = () -> runtime.tick(loop.index(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+            loop.eventLoop().scheduleWithFixedDelay(() -> FailStop.run(tick), 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        }
+        Gauge.builder("highwater.coordinator.partitions.loading", runtime::loading)
+                .description("The partitions of an internal topic that this broker leads but does not serve yet")
+                .tag("topic", topic.topicName())
+                .register(meters);
+        return runtime;
+    }
+
+    private CoordinatorHost host(Loop loop) {
+        // Netty runs a queued task before it looks at its sockets again, but not a scheduled one.
+        Executor nextTurn = task -> loop.eventLoop().schedule(task, 0, TimeUnit.MILLISECONDS);
+        return new CoordinatorHost(
+                broker.replicas(loop),
+                loop::executeVital,
+                FailStop.guard(loop::atTurnEnd),
+                FailStop.guard(nextTurn),
+                System::currentTimeMillis,
+                UUID::randomUUID);
+    }
+}

@@ -1,0 +1,105 @@
+package io.highwater.broker.wire.groups;
+
+import io.highwater.broker.groups.CommittedOffset;
+import io.highwater.broker.groups.Offsets;
+import io.highwater.broker.route.TopicRef;
+import io.highwater.broker.wire.api.KafkaTerms;
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.PartitionId;
+import io.highwater.metadata.Refusal;
+import io.highwater.metadata.Topic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.common.message.OffsetFetchRequestData.OffsetFetchRequestTopics;
+import org.apache.kafka.common.message.OffsetFetchResponseData.OffsetFetchResponsePartitions;
+import org.apache.kafka.common.message.OffsetFetchResponseData.OffsetFetchResponseTopics;
+import org.jspecify.annotations.Nullable;
+
+/** Fills in the reply to one OffsetFetch, group by group, on the loops of their coordinators. */
+final class FetchedOffsets {
+    /** A request can name one large group, or one partition with long metadata, over and over. */
+    private static final long MAX_REPLY_BYTES = 32 << 20;
+
+    private static final int ENTRY_BYTES = 64;
+
+    private final boolean byId;
+    private final boolean requireStable;
+    private final AtomicLong replyBytes = new AtomicLong();
+
+    FetchedOffsets(boolean byId, boolean requireStable) {
+        this.byId = byId;
+        this.requireStable = requireStable;
+    }
+
+    static OffsetFetchResponsePartitions none(int index) {
+        return new OffsetFetchResponsePartitions().setPartitionIndex(index).setCommittedOffset(-1);
+    }
+
+    /** @param asked null for all that the group has committed */
+    List<OffsetFetchResponseTopics> of(Offsets.View view, @Nullable List<OffsetFetchRequestTopics> asked) {
+        return asked == null
+                ? all(view)
+                : asked.stream().map(topic -> named(view, topic)).toList();
+    }
+
+    private OffsetFetchResponseTopics named(Offsets.View view, OffsetFetchRequestTopics asked) {
+        TopicRef ref = KafkaTerms.topic(byId, asked.topicId(), asked.name());
+        Topic topic = ref.in(view.image());
+        OffsetFetchResponseTopics answers =
+                new OffsetFetchResponseTopics().setName(asked.name()).setTopicId(asked.topicId());
+        short missing = byId ? KafkaTerms.code(ErrorCode.UNKNOWN_TOPIC_ID) : 0;
+        for (int index : asked.partitionIndexes()) {
+            answers.partitions()
+                    .add(topic == null ? none(index).setErrorCode(missing) : one(view, topic.id(), index));
+        }
+        return answers;
+    }
+
+    private List<OffsetFetchResponseTopics> all(Offsets.View view) {
+        Map<UUID, List<Integer>> indexes = new TreeMap<>();
+        for (PartitionId partition : view.committed().keySet()) {
+            indexes.computeIfAbsent(partition.topicId(), any -> new ArrayList<>())
+                    .add(partition.index());
+        }
+        List<OffsetFetchResponseTopics> topics = new ArrayList<>();
+        indexes.forEach((topicId, ofTopic) -> {
+            Topic topic = view.image().topic(topicId);
+            if (topic != null) {
+                spend(topic.name().length());
+                topics.add(new OffsetFetchResponseTopics()
+                        .setName(topic.name())
+                        .setTopicId(KafkaTerms.id(topicId))
+                        .setPartitions(ofTopic.stream()
+                                .sorted()
+                                .map(index -> one(view, topicId, index))
+                                .toList()));
+            }
+        });
+        return topics;
+    }
+
+    private OffsetFetchResponsePartitions one(Offsets.View view, UUID topicId, int index) {
+        PartitionId partition = new PartitionId(topicId, index);
+        CommittedOffset committed = view.committed().get(partition);
+        spend(committed == null ? 0 : committed.metadata().length());
+        if (requireStable && view.unstable().test(partition)) {
+            return none(index).setErrorCode(KafkaTerms.code(ErrorCode.UNSTABLE_OFFSET_COMMIT));
+        }
+        return committed == null
+                ? none(index)
+                : none(index)
+                        .setCommittedOffset(committed.offset())
+                        .setCommittedLeaderEpoch(committed.leaderEpoch())
+                        .setMetadata(committed.metadata());
+    }
+
+    private void spend(int textChars) {
+        if (replyBytes.addAndGet((long) ENTRY_BYTES + textChars) > MAX_REPLY_BYTES) {
+            throw new Refusal(ErrorCode.INVALID_REQUEST, "The reply would be too large. Ask for fewer groups.");
+        }
+    }
+}

@@ -1,0 +1,7 @@
+package io.highwater.broker.wire.groups;
+
+import io.highwater.broker.coordinator.Coordinators;
+import io.highwater.broker.groups.GroupDirectory;
+
+/** What the handlers of the group APIs work with. */
+public record GroupServices(Coordinators<GroupDirectory> coordinators) {}
