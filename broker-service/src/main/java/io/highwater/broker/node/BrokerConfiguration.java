@@ -24,10 +24,11 @@ class BrokerConfiguration {
             ControllerClients controllers,
             AdminCommands commands,
             KafkaSettings kafka,
+            GroupSettings groups,
             MeterRegistry meters,
             AppliedImages images) {
         return new BrokerLifecycle(
-                settings, new RunningBroker.Services(cluster, secret, controllers, commands, kafka, meters), images);
+                settings, new RunningBroker.Services(cluster, secret, controllers, commands, kafka, groups, meters), images);
     }
 
     @Bean

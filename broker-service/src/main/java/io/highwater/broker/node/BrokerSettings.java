@@ -114,7 +114,7 @@ public record BrokerSettings(
                 new Endpoint(advertisedHost, managementPort));
     }
 
-    private static void require(boolean holds, String message) {
+    static void require(boolean holds, String message) {
         if (!holds) {
             throw new IllegalArgumentException(message);
         }

@@ -6,6 +6,7 @@ import io.highwater.broker.replication.ReplicaShard;
 import io.highwater.broker.stream.ReplicationServer;
 import io.highwater.broker.wire.KafkaServer;
 import io.highwater.broker.wire.api.KafkaSettings;
+import io.highwater.broker.wire.groups.GroupServices;
 import io.highwater.kit.ClusterSecret;
 import io.highwater.kit.ClusterSettings;
 import io.highwater.kit.controller.AdminCommands;
@@ -46,6 +47,7 @@ final class RunningBroker {
             ControllerClients controllers,
             AdminCommands commands,
             KafkaSettings kafka,
+            GroupSettings groups,
             MeterRegistry meters) {}
 
     private final BrokerSettings settings;
@@ -80,7 +82,9 @@ final class RunningBroker {
                 services.secret(),
                 services.controllers().create());
         clientView = new ClientView(settings.nodeId(), shards, images, services.commands());
-        kafka = new KafkaServer(loops, clientView, services.kafka(), services.meters());
+        Coordination coordination = new Coordination(loops, clientView, services.meters());
+        GroupServices groups = coordination.startGroups(services.groups());
+        kafka = new KafkaServer(loops, clientView, groups, services.kafka(), services.meters());
         new ReplicationServer(
                         loops,
                         shards.all().stream()

@@ -17,6 +17,13 @@ import io.highwater.broker.wire.admin.MetadataHandler;
 import io.highwater.broker.wire.api.Client;
 import io.highwater.broker.wire.api.Handler;
 import io.highwater.broker.wire.api.KafkaSettings;
+import io.highwater.broker.wire.groups.DeleteGroupsHandler;
+import io.highwater.broker.wire.groups.FindCoordinatorHandler;
+import io.highwater.broker.wire.groups.GroupServices;
+import io.highwater.broker.wire.groups.ListGroupsHandler;
+import io.highwater.broker.wire.groups.OffsetCommitHandler;
+import io.highwater.broker.wire.groups.OffsetDeleteHandler;
+import io.highwater.broker.wire.groups.OffsetFetchHandler;
 import io.highwater.broker.wire.transport.BadRequest;
 import io.highwater.broker.wire.transport.Exchange;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -34,7 +41,7 @@ final class ApiTable {
     private final KafkaMeters meters;
     private final ApiVersionsHandler apiVersions;
 
-    ApiTable(LocalBroker broker, KafkaSettings settings, MeterRegistry registry) {
+    ApiTable(LocalBroker broker, GroupServices groups, KafkaSettings settings, MeterRegistry registry) {
         meters = new KafkaMeters(registry);
         apiVersions = new ApiVersionsHandler(broker, this::advertised);
 
@@ -42,7 +49,6 @@ final class ApiTable {
         serve(ApiKeys.FETCH, 4, 18, new FetchHandler(settings, meters));
         serve(ApiKeys.LIST_OFFSETS, 1, 11, new ListOffsetsHandler());
         serve(ApiKeys.METADATA, 0, 13, new MetadataHandler(broker));
-        serve(ApiKeys.FIND_COORDINATOR, 0, 6, new FindCoordinatorHandler());
         serve(ApiKeys.API_VERSIONS, 0, 5, apiVersions);
         serve(ApiKeys.CREATE_TOPICS, 2, 7, new CreateTopicsHandler(broker));
         serve(ApiKeys.DELETE_TOPICS, 1, 6, new DeleteTopicsHandler(broker));
@@ -58,6 +64,16 @@ final class ApiTable {
         serve(ApiKeys.DESCRIBE_ACLS, 1, 3, new DescribeAclsHandler());
         serve(ApiKeys.DESCRIBE_CLUSTER, 0, 2, new DescribeClusterHandler(broker));
         serve(ApiKeys.DESCRIBE_TOPIC_PARTITIONS, 0, 0, new DescribeTopicPartitionsHandler(broker));
+        serveGroups(broker, groups);
+    }
+
+    private void serveGroups(LocalBroker broker, GroupServices groups) {
+        serve(ApiKeys.FIND_COORDINATOR, 0, 6, new FindCoordinatorHandler(broker));
+        serve(ApiKeys.OFFSET_COMMIT, 2, 10, new OffsetCommitHandler(broker, groups.coordinators()));
+        serve(ApiKeys.OFFSET_FETCH, 1, 10, new OffsetFetchHandler(groups.coordinators()));
+        serve(ApiKeys.OFFSET_DELETE, 0, 0, new OffsetDeleteHandler(broker, groups.coordinators()));
+        serve(ApiKeys.LIST_GROUPS, 0, 5, new ListGroupsHandler(groups.coordinators()));
+        serve(ApiKeys.DELETE_GROUPS, 0, 3, new DeleteGroupsHandler(groups.coordinators()));
     }
 
     @SuppressWarnings("unchecked") // A request is decoded by its key, into the type that the key's handler takes.

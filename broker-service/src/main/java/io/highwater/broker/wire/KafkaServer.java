@@ -13,6 +13,7 @@ import io.highwater.broker.route.Router;
 import io.highwater.broker.wire.api.Client;
 import io.highwater.broker.wire.api.KafkaSettings;
 import io.highwater.broker.wire.api.Listener;
+import io.highwater.broker.wire.groups.GroupServices;
 import io.highwater.broker.wire.transport.Dispatcher;
 import io.highwater.broker.wire.transport.Exchange;
 import io.highwater.broker.wire.transport.Transport;
@@ -37,9 +38,9 @@ public final class KafkaServer implements AutoCloseable {
     private final ExecutorService validators =
             Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), new DaemonThreads("validator"));
 
-    public KafkaServer(Loops loops, LocalBroker broker, KafkaSettings settings, MeterRegistry meters) {
+    public KafkaServer(Loops loops, LocalBroker broker, GroupServices groups, KafkaSettings settings, MeterRegistry meters) {
         transport = new Transport(loops, settings.limits(), meters);
-        apis = new ApiTable(broker, settings, meters);
+        apis = new ApiTable(broker, groups, settings, meters);
         sessionSlots = new SessionSlots(
                 settings.fetchSessionPartitions(), ThreadLocalRandom.current().nextInt());
         for (Loop loop : loops.all()) {

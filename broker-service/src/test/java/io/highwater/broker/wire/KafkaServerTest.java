@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.highwater.broker.loop.Loops;
 import io.highwater.broker.wire.api.KafkaSettings;
+import io.highwater.broker.wire.groups.GroupServices;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -31,7 +32,7 @@ class KafkaServerTest {
     void aPortInUseIsNamed() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 Loops loops = new Loops(1);
-                KafkaServer server = new KafkaServer(loops, null, settings(Map.of()), new SimpleMeterRegistry())) {
+                KafkaServer server = new KafkaServer(loops, null, new GroupServices(null), settings(Map.of()), new SimpleMeterRegistry())) {
             assertThatThrownBy(() -> server.listen("client", (InetSocketAddress) taken.getLocalSocketAddress()))
                     .hasMessageContainingAll("port " + taken.getLocalPort(), "highwater.listeners.client.port");
         }

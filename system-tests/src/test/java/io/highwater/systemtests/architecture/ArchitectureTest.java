@@ -23,6 +23,8 @@ class ArchitectureTest {
     /** The code that a seeded simulator must be able to run as it is. */
     private static final DescribedPredicate<JavaClass> RULES = resideInAnyPackage(
                     "io.highwater.metadata..",
+                    "io.highwater.broker.coordinator..",
+                    "io.highwater.broker.groups..",
                     "io.highwater.broker.replication..",
                     "io.highwater.controller.brokers..",
                     "io.highwater.controller.topics..",

@@ -15,8 +15,6 @@ import org.apache.kafka.common.message.DescribeClusterResponseData;
 import org.apache.kafka.common.message.DescribeTopicPartitionsRequestData;
 import org.apache.kafka.common.message.DescribeTopicPartitionsRequestData.TopicRequest;
 import org.apache.kafka.common.message.DescribeTopicPartitionsResponseData;
-import org.apache.kafka.common.message.FindCoordinatorRequestData;
-import org.apache.kafka.common.message.FindCoordinatorResponseData;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataRequestData.MetadataRequestTopic;
 import org.apache.kafka.common.message.MetadataResponseData;
@@ -200,22 +198,5 @@ class MetadataIT {
                         .valuesList())
                 .map(topic -> Errors.forCode(topic.errorCode()))
                 .containsExactly(Errors.INVALID_REQUEST, Errors.INVALID_REQUEST);
-    }
-
-    @Test
-    @Tag(HIGHWATER_ONLY)
-    void thereIsNoCoordinator() throws Exception {
-        FindCoordinatorResponseData oldest =
-                client.call(0, new FindCoordinatorRequestData().setKey("g"), FindCoordinatorResponseData.class);
-        FindCoordinatorResponseData newest = client.call(
-                6,
-                new FindCoordinatorRequestData().setCoordinatorKeys(List.of("g")),
-                FindCoordinatorResponseData.class);
-
-        assertThat(oldest.errorCode()).isEqualTo(Errors.COORDINATOR_NOT_AVAILABLE.code());
-        assertThat(newest.coordinators()).singleElement().satisfies(coordinator -> {
-            assertThat(coordinator.key()).isEqualTo("g");
-            assertThat(coordinator.errorCode()).isEqualTo(Errors.COORDINATOR_NOT_AVAILABLE.code());
-        });
     }
 }
