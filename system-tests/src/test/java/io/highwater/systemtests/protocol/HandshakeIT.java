@@ -1,8 +1,8 @@
 package io.highwater.systemtests.protocol;
 
-import static io.highwater.systemtests.protocol.ProtocolCluster.HIGHWATER_ONLY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.highwater.systemtests.support.Manual;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.Map;
@@ -13,7 +13,6 @@ import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,21 +20,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(ProtocolCluster.class)
 class HandshakeIT {
-    private static final Map<ApiKeys, String> SERVED = Map.ofEntries(
-            Map.entry(ApiKeys.PRODUCE, "0-13"),
-            Map.entry(ApiKeys.FETCH, "4-18"),
-            Map.entry(ApiKeys.LIST_OFFSETS, "1-11"),
-            Map.entry(ApiKeys.METADATA, "0-13"),
-            Map.entry(ApiKeys.FIND_COORDINATOR, "0-6"),
-            Map.entry(ApiKeys.API_VERSIONS, "0-5"),
-            Map.entry(ApiKeys.CREATE_TOPICS, "2-7"),
-            Map.entry(ApiKeys.DELETE_TOPICS, "1-6"),
-            Map.entry(ApiKeys.INIT_PRODUCER_ID, "0-5"),
-            Map.entry(ApiKeys.OFFSET_FOR_LEADER_EPOCH, "2-4"),
-            Map.entry(ApiKeys.DESCRIBE_CONFIGS, "1-4"),
-            Map.entry(ApiKeys.DESCRIBE_CLUSTER, "0-2"),
-            Map.entry(ApiKeys.DESCRIBE_TOPIC_PARTITIONS, "0-0"));
-
     private final Cluster cluster;
     private final RawClient client;
 
@@ -53,10 +37,11 @@ class HandshakeIT {
         return new ApiVersionsRequestData().setClientSoftwareName("raw").setClientSoftwareVersion("1");
     }
 
-    private static Map<ApiKeys, String> ranges(ApiVersionsResponseData reply) {
+    private static Map<String, String> ranges(ApiVersionsResponseData reply) {
         return reply.apiKeys().stream()
                 .collect(Collectors.toMap(
-                        api -> ApiKeys.forId(api.apiKey()), api -> api.minVersion() + "-" + api.maxVersion()));
+                        api -> ApiKeys.forId(api.apiKey()).name,
+                        api -> api.minVersion() + (api.maxVersion() > api.minVersion() ? "-" + api.maxVersion() : "")));
     }
 
     private Errors errorOf(ApiVersionsRequestData request) throws IOException {
@@ -65,18 +50,14 @@ class HandshakeIT {
     }
 
     @Test
-    void everyVersionListsTheApis() throws Exception {
+    void everyVersionAdvertisesTheManualsTableAndNothingElse() throws Exception {
+        Map<String, String> table = Manual.page("kafka-protocol.md").table("APIs").stream()
+                .collect(Collectors.toMap(row -> row.get(0), row -> row.get(1)));
+
         for (int version = 0; version <= 5; version++) {
             assertThat(ranges(client.call(version, hello(), ApiVersionsResponseData.class)))
-                    .containsAllEntriesOf(SERVED);
+                    .containsExactlyInAnyOrderEntriesOf(table);
         }
-    }
-
-    @Test
-    @Tag(HIGHWATER_ONLY)
-    void nothingElseIsAdvertised() throws Exception {
-        assertThat(ranges(client.call(5, hello(), ApiVersionsResponseData.class)))
-                .isEqualTo(SERVED);
     }
 
     @Test
@@ -87,7 +68,7 @@ class HandshakeIT {
         assertThat(frame.readInt()).isEqualTo(42);
         ApiVersionsResponseData reply = new ApiVersionsResponseData(frame, (short) 0);
         assertThat(reply.errorCode()).isEqualTo(Errors.UNSUPPORTED_VERSION.code());
-        assertThat(ranges(reply)).isEqualTo(Map.of(ApiKeys.API_VERSIONS, "0-5"));
+        assertThat(ranges(reply)).isEqualTo(Map.of("ApiVersions", "0-5"));
         assertThat(errorOf(hello())).isEqualTo(Errors.NONE);
     }
 

@@ -34,12 +34,12 @@ import org.apache.kafka.common.protocol.ByteBufferAccessor;
 import org.apache.kafka.common.protocol.MessageUtil;
 
 /** One connection that sends exactly the requests and versions that it is given. */
-final class RawClient implements AutoCloseable {
+public final class RawClient implements AutoCloseable {
     private final Socket socket = new Socket();
     private final Queue<RequestHeaderData> unanswered = new ArrayDeque<>();
     private int nextCorrelationId;
 
-    RawClient(InetSocketAddress broker) {
+    public RawClient(InetSocketAddress broker) {
         try {
             socket.setSoTimeout(60_000);
             socket.setTcpNoDelay(true);
@@ -49,12 +49,12 @@ final class RawClient implements AutoCloseable {
         }
     }
 
-    <R extends ApiMessage> R call(int version, ApiMessage request, Class<R> type) throws IOException {
+    public <R extends ApiMessage> R call(int version, ApiMessage request, Class<R> type) throws IOException {
         send(version, request);
         return receive(type);
     }
 
-    void send(int version, ApiMessage request) throws IOException {
+    public void send(int version, ApiMessage request) throws IOException {
         RequestHeaderData header = new RequestHeaderData()
                 .setRequestApiKey(request.apiKey())
                 .setRequestApiVersion((short) version)
@@ -77,7 +77,7 @@ final class RawClient implements AutoCloseable {
     }
 
     /** The next reply, which must be that of the oldest unanswered request. */
-    <R extends ApiMessage> R receive(Class<R> type) throws IOException {
+    public <R extends ApiMessage> R receive(Class<R> type) throws IOException {
         RequestHeaderData asked = unanswered.remove();
         ApiMessageType api = ApiMessageType.fromApiKey(asked.requestApiKey());
         ByteBufferAccessor reply = readFrame();
