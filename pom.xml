@@ -41,6 +41,7 @@
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
     <picocli.version>4.7.7</picocli.version>
     <ratis.version>3.3.0</ratis.version>
+    <re2j.version>1.8</re2j.version>
     <resilience4j.version>2.4.0</resilience4j.version>
     <springdoc.version>3.2.0</springdoc.version>
   </properties>

@@ -10,6 +10,8 @@ import io.highwater.broker.groups.GroupDirectory;
 import io.highwater.broker.groups.GroupLimits;
 import io.highwater.broker.groups.GroupMemory;
 import io.highwater.broker.groups.GroupProtocol;
+import io.highwater.broker.groups.classic.ClassicProtocol;
+import io.highwater.broker.groups.consumer.ConsumerProtocol;
 import io.highwater.broker.loop.FailStop;
 import io.highwater.broker.loop.LocalBroker;
 import io.highwater.broker.loop.Loop;
@@ -44,9 +46,11 @@ final class Coordination {
                 .description("The heap that groups and their offsets hold, as estimated for highwater.groups.memory")
                 .baseUnit("bytes")
                 .register(meters);
-        List<GroupProtocol<?>> protocols = List.of();
+        ClassicProtocol classic = settings.sessions().classic();
+        ConsumerProtocol consumer = settings.sessions().consumer();
+        List<GroupProtocol<?>> protocols = List.of(classic, consumer);
         return new GroupServices(
-                run(InternalTopic.OFFSETS, context -> new GroupDirectory(context, limits, memory, protocols)));
+                run(InternalTopic.OFFSETS, context -> new GroupDirectory(context, limits, memory, protocols)), classic, consumer);
     }
 
     private <S extends CoordinatorState> Coordinators<S> run(

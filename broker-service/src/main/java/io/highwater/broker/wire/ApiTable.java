@@ -24,6 +24,13 @@ import io.highwater.broker.wire.groups.ListGroupsHandler;
 import io.highwater.broker.wire.groups.OffsetCommitHandler;
 import io.highwater.broker.wire.groups.OffsetDeleteHandler;
 import io.highwater.broker.wire.groups.OffsetFetchHandler;
+import io.highwater.broker.wire.groups.membership.ConsumerGroupDescribeHandler;
+import io.highwater.broker.wire.groups.membership.ConsumerGroupHeartbeatHandler;
+import io.highwater.broker.wire.groups.membership.DescribeGroupsHandler;
+import io.highwater.broker.wire.groups.membership.HeartbeatHandler;
+import io.highwater.broker.wire.groups.membership.JoinGroupHandler;
+import io.highwater.broker.wire.groups.membership.LeaveGroupHandler;
+import io.highwater.broker.wire.groups.membership.SyncGroupHandler;
 import io.highwater.broker.wire.transport.BadRequest;
 import io.highwater.broker.wire.transport.Exchange;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -74,6 +81,15 @@ final class ApiTable {
         serve(ApiKeys.OFFSET_DELETE, 0, 0, new OffsetDeleteHandler(broker, groups.coordinators()));
         serve(ApiKeys.LIST_GROUPS, 0, 5, new ListGroupsHandler(groups.coordinators()));
         serve(ApiKeys.DELETE_GROUPS, 0, 3, new DeleteGroupsHandler(groups.coordinators()));
+
+        var coordinators = groups.coordinators();
+        serve(ApiKeys.JOIN_GROUP, 0, 9, new JoinGroupHandler(coordinators, groups.classic()));
+        serve(ApiKeys.SYNC_GROUP, 0, 5, new SyncGroupHandler(coordinators, groups.classic()));
+        serve(ApiKeys.HEARTBEAT, 0, 4, new HeartbeatHandler(coordinators, groups.classic()));
+        serve(ApiKeys.LEAVE_GROUP, 0, 5, new LeaveGroupHandler(coordinators, groups.classic()));
+        serve(ApiKeys.DESCRIBE_GROUPS, 0, 6, new DescribeGroupsHandler(coordinators, groups.classic()));
+        serve(ApiKeys.CONSUMER_GROUP_HEARTBEAT, 0, 1, new ConsumerGroupHeartbeatHandler(coordinators, groups.consumer()));
+        serve(ApiKeys.CONSUMER_GROUP_DESCRIBE, 0, 1, new ConsumerGroupDescribeHandler(coordinators, groups.consumer()));
     }
 
     @SuppressWarnings("unchecked") // A request is decoded by its key, into the type that the key's handler takes.

@@ -1,0 +1,58 @@
+package io.highwater.broker.groups.consumer;
+
+import io.highwater.metadata.PartitionId;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Function;
+
+/** Shares out the partitions of a group's topics. Each goes to exactly one member that subscribes to its topic. */
+interface Assignor {
+    /**
+     * @param subscribers in an order that a restart of a static member does not change
+     * @param partitionCounts of every topic that someone subscribes to
+     * @return each subscriber's share, in the subscribers' order
+     */
+    List<Set<PartitionId>> assign(List<Subscriber> subscribers, Map<UUID, Integer> partitionCounts);
+
+    /**
+     * @param topics one instance for all who subscribe alike, which saves going through it for each of them
+     * @param held what it consumes now, which no other subscriber does; it may name topics that are gone
+     */
+    record Subscriber(Set<UUID> topics, Set<PartitionId> held) {}
+
+    /** @param members positions in the list of subscribers, ascending */
+    record Audience(List<Integer> members, List<UUID> topics) {}
+
+    /** The topics, grouped by who subscribes to them. */
+    static List<Audience> audiences(List<Subscriber> subscribers) {
+        Map<Set<UUID>, List<Integer>> alike = new IdentityHashMap<>();
+        Map<UUID, List<Integer>> firstOfEachKind = new TreeMap<>();
+        for (int member = 0; member < subscribers.size(); member++) {
+            Set<UUID> topics = subscribers.get(member).topics();
+            List<Integer> kind = alike.computeIfAbsent(topics, key -> new ArrayList<>());
+            kind.add(member);
+            if (kind.size() == 1) {
+                topics.forEach(topic -> firstOfEachKind
+                        .computeIfAbsent(topic, id -> new ArrayList<>())
+                        .addAll(kind));
+            }
+        }
+        Function<List<Integer>, Audience> gather = firsts -> new Audience(
+                firsts.stream()
+                        .flatMap(first -> Objects.requireNonNull(alike.get(subscribers.get(first).topics())).stream())
+                        .sorted()
+                        .toList(),
+                new ArrayList<>());
+        Map<List<Integer>, Audience> audiences = new LinkedHashMap<>();
+        firstOfEachKind.forEach((topic, firsts) ->
+                audiences.computeIfAbsent(firsts, gather).topics().add(topic));
+        return List.copyOf(audiences.values());
+    }
+}

@@ -1,0 +1,24 @@
+package io.highwater.systemtests.membership;
+
+import java.util.Map;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
+
+/** The ways in which a Java consumer can be in a group. Classic members call often, to keep the tests short. */
+enum Flavour {
+    EAGER(Map.of("group.protocol", "classic", "heartbeat.interval.ms", 100)),
+    COOPERATIVE(Map.of(
+            "group.protocol",
+            "classic",
+            "heartbeat.interval.ms",
+            100,
+            "partition.assignment.strategy",
+            CooperativeStickyAssignor.class.getName())),
+    CONSUMER(Map.of("group.protocol", "consumer"));
+
+    @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable.
+    final Map<String, Object> settings;
+
+    Flavour(Map<String, Object> settings) {
+        this.settings = settings;
+    }
+}
