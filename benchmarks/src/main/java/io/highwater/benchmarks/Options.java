@@ -38,6 +38,8 @@ final class Options {
                 "produce: produce-large, produce-defaults",
                 "consume",
                 "latency: latency-10k, latency-wide, latency-1k",
+                "commits: commits-16, commits-1",
+                "joining: {first-record,rebalance}-{classic,consumer}",
                 "failover: {leader,follower}-{killed,frozen,stopped},",
                 "  leader-killed-wide, leader-frozen-tuned, leader-stopped-acks1",
                 "soak (with --only highwater)",

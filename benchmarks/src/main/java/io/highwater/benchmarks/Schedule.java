@@ -43,7 +43,7 @@ final class Schedule<S> {
     }
 
     private void warmFor(Scenario scenario, Scenario fullLoad) {
-        if (!warm && scenario.group() != Scenario.Group.PRODUCE) {
+        if (!warm && !scenario.group().runsAtFullSpeed()) {
             levelOff(fullLoad);
         }
         levelOff(scenario);

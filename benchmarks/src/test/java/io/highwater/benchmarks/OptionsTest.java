@@ -15,7 +15,7 @@ class OptionsTest {
         assertThat(scenarios())
                 .extracting(Scenario::name)
                 .containsExactly(
-                        "produce-large", "produce-defaults", "consume", "latency-10k", "latency-wide", "latency-1k");
+                        "produce-large", "produce-defaults", "consume", "latency-10k", "latency-wide", "latency-1k", "commits-16", "commits-1", "first-record-classic", "first-record-consumer", "rebalance-classic", "rebalance-consumer");
     }
 
     @Test

@@ -19,7 +19,12 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.GroupProtocol;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.RetriableException;
@@ -36,6 +41,10 @@ public final class Contender implements AutoCloseable {
     private final Admin admin;
     private final List<String> topics = new ArrayList<>();
     private final List<KafkaProducer<?, ?>> producers = new ArrayList<>();
+
+    /** How the directories of this round's partitions begin: with the topic's name on Kafka, and its id on Highwater. */
+    private final List<String> directoryNames = new ArrayList<>();
+
     private int leadersChosen;
     private boolean closed;
 
@@ -82,11 +91,24 @@ public final class Contender implements AutoCloseable {
         return producer;
     }
 
-    public KafkaConsumer<byte[], byte[]> consumer() {
-        return new KafkaConsumer<>(
-                connectionWith(Map.of(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false)),
-                new ByteArrayDeserializer(),
-                new ByteArrayDeserializer());
+    public KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> settings) {
+        Map<String, Object> all = connectionWith(settings);
+        all.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+        return new KafkaConsumer<>(all, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    /** A consumer in a group, which starts at the earliest offset. */
+    public KafkaConsumer<byte[], byte[]> member(String group, GroupProtocol protocol) {
+        return consumer(Map.of(
+                ConsumerConfig.GROUP_ID_CONFIG, group,
+                ConsumerConfig.GROUP_PROTOCOL_CONFIG, protocol.name(),
+                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest"));
+    }
+
+    public Map<TopicPartition, OffsetAndMetadata> committedOffsets(String group) {
+        return Patience.get(
+                name + " to list a group's offsets",
+                admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
     }
 
     public void awaitBrokers() {
@@ -129,14 +151,21 @@ public final class Contender implements AutoCloseable {
                     name + " to create a topic",
                     admin.createTopics(List.of(request)).all());
         }
-        awaitInSync(topic);
+        Uuid id = awaitInSync(topic).topicId();
+        directoryNames.add(topic);
+        directoryNames.add(new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits()).toString());
         return new RoundTopic(this, topic, partitions);
     }
 
     public TopicDescription awaitInSync(String topic) {
+        return awaitInSync(topic, Node.noNode().id());
+    }
+
+    /** Also waits until that broker leads nothing: one that has just been thawed still describes the past. */
+    public TopicDescription awaitInSync(String topic, int deposedBroker) {
         AtomicReference<TopicDescription> found = new AtomicReference<>();
         Patience.until(name + " to have every replica in sync", () -> {
-            describe(topic).filter(Contender::inSync).ifPresent(found::set);
+            describe(topic).filter(described -> inSync(described, deposedBroker)).ifPresent(found::set);
             return found.get() != null;
         });
         return Objects.requireNonNull(found.get());
@@ -147,12 +176,11 @@ public final class Contender implements AutoCloseable {
      * into the next round, which belongs to the other system.
      */
     public <T> T inRound(Supplier<T> round) {
-        long segmentsBefore = footprint().map(Footprint::segmentFiles).orElse(0L);
         T result = round.get();
         deleteTopics();
         footprint().ifPresent(footprint -> {
-            Patience.until(
-                    name + " to remove a deleted topic's files", () -> footprint.segmentFiles() <= segmentsBefore);
+            Patience.until(name + " to remove a deleted topic's files", () -> !footprint.holdsAny(directoryNames));
+            directoryNames.clear();
             Commands.syncDisks();
             awaitQuiet(footprint);
         });
@@ -214,9 +242,10 @@ public final class Contender implements AutoCloseable {
         }
     }
 
-    private static boolean inSync(TopicDescription topic) {
+    private static boolean inSync(TopicDescription topic, int deposedBroker) {
         return topic.partitions().stream()
                 .allMatch(partition -> partition.leader() != null
+                        && partition.leader().id() != deposedBroker
                         && partition.isr().size() == partition.replicas().size());
     }
 

@@ -1,11 +1,8 @@
 package io.highwater.benchmarks.cluster;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** What a local cluster's brokers take of the machine. */
@@ -26,27 +23,12 @@ public record Footprint(ManagedCluster cluster) {
         return brokers().mapToLong(Commands::residentBytes).max().orElseThrow();
     }
 
-    /** Both systems name their segments {@code *.log}. */
-    long segmentFiles() {
+    /** Whether any broker still has a directory whose name begins in one of these ways. */
+    boolean holdsAny(List<String> beginnings) {
         return ManagedCluster.BROKERS.stream()
                 .map(cluster::dataDirectory)
-                .mapToLong(Footprint::segmentFiles)
-                .sum();
-    }
-
-    private static long segmentFiles(Path directory) {
-        while (true) {
-            try (Stream<Path> files = Files.walk(directory)) {
-                return files.filter(file -> file.toString().endsWith(".log")).count();
-            } catch (IOException e) {
-                throw new BenchmarkFailure("Cannot list " + directory, e);
-            } catch (UncheckedIOException e) {
-                // A directory that is renamed or deleted during the walk spoils the count, so count again.
-                if (!(e.getCause() instanceof NoSuchFileException)) {
-                    throw e;
-                }
-            }
-        }
+                .flatMap(directory -> Stream.of(Objects.requireNonNull(directory.toFile().list())))
+                .anyMatch(entry -> beginnings.stream().anyMatch(entry::startsWith));
     }
 
     private Stream<ProcessHandle> brokers() {

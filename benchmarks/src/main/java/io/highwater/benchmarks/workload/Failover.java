@@ -66,11 +66,13 @@ record Failover(Victim victim, Fault fault, Load load) implements Workload {
             figures.with(Metric.LONGEST_PAUSE, steady.pauses.longestSeconds());
 
             lift.run();
-            if (!process.isAlive()) {
+            if (process.isAlive()) {
+                contender.awaitInSync(topic.name(), broker);
+            } else {
                 check(writer, figures);
                 cluster.restart(broker);
+                contender.awaitInSync(topic.name());
             }
-            contender.awaitInSync(topic.name());
             check(writer, figures);
             return figures;
         }

@@ -21,7 +21,7 @@ final class Reader implements AutoCloseable {
 
     Reader(RoundTopic topic) {
         List<TopicPartition> partitions = topic.partitions();
-        consumer = topic.contender().consumer();
+        consumer = topic.contender().consumer(Map.of());
         consumer.assign(partitions);
         partitions.forEach(partition -> consumer.seek(partition, 0));
         // Asking for the ends also connects to every leader, before anything is timed.

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.GroupProtocol;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
 /** A workload as the command line names it, with the number and length of rounds that suit it. */
@@ -32,6 +33,12 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             of("latency-10k", Group.LATENCY, new FixedRate(PARTITIONS, 10_000), 3, 5),
             of("latency-wide", Group.LATENCY, new FixedRate(300, 5_000), 3, 5),
             of("latency-1k", Group.LATENCY, new FixedRate(PARTITIONS, 1_000), 3, 5),
+            of("commits-16", Group.COMMITS, new Commits(PARTITIONS, 16), 3, 5),
+            of("commits-1", Group.COMMITS, new Commits(PARTITIONS, 1), 3, 3),
+            of("first-record-classic", Group.JOINING, new FirstRecord(PARTITIONS, GroupProtocol.CLASSIC), 5, 0),
+            of("first-record-consumer", Group.JOINING, new FirstRecord(PARTITIONS, GroupProtocol.CONSUMER), 5, 0),
+            of("rebalance-classic", Group.JOINING, new Rebalance(200, 100, GroupProtocol.CLASSIC), 3, 1),
+            of("rebalance-consumer", Group.JOINING, new Rebalance(200, 100, GroupProtocol.CONSUMER), 3, 1),
             of("soak", Group.SOAK, new Soak(new Produce(PARTITIONS, LARGE_BATCHES)), 1, 600),
             failover("leader-killed", new Failover(LEADER, KILLED, Load.DEFAULTS)),
             failover("leader-killed-wide", new Failover(LEADER, KILLED, Load.WIDE)),
@@ -48,12 +55,19 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
         PRODUCE,
         CONSUME,
         LATENCY,
+        COMMITS,
+        JOINING,
         SOAK,
         FAILOVER;
 
         /** These run by default, and need warm JVMs. The others depend on timeouts rather than on compiled code. */
         public boolean measuresSpeed() {
             return this != SOAK && this != FAILOVER;
+        }
+
+        /** These keep the brokers busy enough to warm them. */
+        public boolean runsAtFullSpeed() {
+            return this == PRODUCE || this == COMMITS;
         }
     }
 
@@ -63,7 +77,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             if (ALL.stream().noneMatch(scenario -> scenario.answersTo(name))) {
                 throw new IllegalArgumentException("There is no workload '" + name + "'. Choose from "
                         + ALL.stream().map(Scenario::name).collect(Collectors.joining(", "))
-                        + ", or the groups produce, latency and failover.");
+                        + ", or the groups produce, latency, commits, joining and failover.");
             }
         }
         return ALL.stream()

@@ -1,9 +1,11 @@
 package io.highwater.benchmarks.workload;
 
+import com.sun.management.OperatingSystemMXBean;
 import io.highwater.benchmarks.cluster.Contender;
 import io.highwater.benchmarks.cluster.HighwaterCluster;
 import io.highwater.benchmarks.report.Figures;
 import io.highwater.benchmarks.report.Metric;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 
 /** Full load without a fault, under which no ISR should change and no leader be elected. */
@@ -15,6 +17,9 @@ record Soak(Workload load) implements Workload {
         HighwaterCluster cluster = (HighwaterCluster) contender.local().orElseThrow();
         double isrChanges = cluster.isrChanges();
         double elections = cluster.elections();
+        OperatingSystemMXBean machine = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        // Each reading covers the time since the one before.
+        machine.getCpuLoad();
         long end = System.nanoTime() + round.duration().toNanos();
         // One topic after another, without a rest, because one topic would fill the disk.
         for (long left = round.duration().toNanos(); left > 0; left = end - System.nanoTime()) {
@@ -23,6 +28,7 @@ record Soak(Workload load) implements Workload {
         }
         return new Figures()
                 .with(Metric.ISR_CHANGES, cluster.isrChanges() - isrChanges)
-                .with(Metric.ELECTIONS, cluster.elections() - elections);
+                .with(Metric.ELECTIONS, cluster.elections() - elections)
+                .with(Metric.BUSY, 100 * machine.getCpuLoad());
     }
 }
