@@ -1,11 +1,14 @@
 package io.highwater.kit;
 
+import java.util.List;
+import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import tools.jackson.databind.JacksonModule;
+import tools.jackson.databind.json.JsonMapper;
 
 @AutoConfiguration
 @EnableConfigurationProperties(ClusterSettings.class)
@@ -21,6 +24,11 @@ class KitConfiguration {
         var registration = new FilterRegistrationBean<>(new InternalAuthentication(secret));
         registration.addUrlPatterns("/internal/*");
         return registration;
+    }
+
+    @Bean
+    ApplicationRunner jsonRehearsal(JsonMapper handlersMapper) {
+        return arguments -> List.of(InternalJson.MAPPER, handlersMapper).forEach(JsonRehearsal::run);
     }
 
     /** Lets handlers take and return commands, replies and changes. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,6 +20,9 @@ import org.springframework.context.event.EventListener;
 /** Starts the broker once actuator is up, so that liveness is answered during a long recovery, and stops it first. */
 final class BrokerLifecycle implements SmartLifecycle, StatusSource {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerLifecycle.class);
+
+    /** With the rest of the shutdown, this stays within the 10 s that Docker allows, even if the disk hangs. */
+    private static final long STOP_SECONDS = 8;
 
     private final BrokerSettings settings;
     private final RunningBroker.Services services;
@@ -48,6 +52,10 @@ final class BrokerLifecycle implements SmartLifecycle, StatusSource {
     public void stop() {
         running = false;
         RunningBroker started = broker;
+        CompletableFuture<?> deadline = CompletableFuture.runAsync(
+                () -> FailStop.halt("Its logs were not closed within " + STOP_SECONDS
+                        + " s. The next start recovers them from the journal."),
+                CompletableFuture.delayedExecutor(STOP_SECONDS, TimeUnit.SECONDS));
         try {
             if (started != null) {
                 started.stop();
@@ -56,6 +64,8 @@ final class BrokerLifecycle implements SmartLifecycle, StatusSource {
             LOG.error("The logs were not closed cleanly. The next start recovers them from the journal.", e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        } finally {
+            deadline.cancel(false);
         }
     }
 

@@ -22,8 +22,8 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -39,6 +39,9 @@ final class RunningBroker {
     private static final Duration CONTROLLER_PATIENCE = Duration.ofSeconds(2);
     private static final Duration HANDOVER_PATIENCE = Duration.ofSeconds(3);
     private static final long HANDOVER_POLL_MILLIS = 10;
+
+    /** Clients that come just after a handover are told the new leader, where a closed port would make them back off. */
+    private static final long REDIRECT_MILLIS = 300;
 
     /** What Spring provides. */
     record Services(
@@ -109,6 +112,7 @@ final class RunningBroker {
                 services.controllers(),
                 store,
                 image -> apply(image).thenCompose(done -> listening));
+        Rehearsal.beforeJoining();
         session.start();
     }
 
@@ -124,6 +128,7 @@ final class RunningBroker {
             while (shards.ask(ReplicaShard::drained).join().contains(false) && System.nanoTime() - deadlineNanos < 0) {
                 Thread.sleep(HANDOVER_POLL_MILLIS);
             }
+            Thread.sleep(REDIRECT_MILLIS);
             tell(Command.Heartbeat.Intent.STOP);
         }
         session.close();
@@ -145,10 +150,11 @@ final class RunningBroker {
     }
 
     private void letClientsIn() {
-        for (Map.Entry<String, BrokerSettings.Listener> listener :
-                settings.listeners().entrySet()) {
-            kafka.listen(listener.getKey(), new InetSocketAddress(bindAddress, settings.portOf(listener.getValue())));
-        }
+        List<InetSocketAddress> bound = new ArrayList<>();
+        settings.listeners()
+                .forEach((name, listener) ->
+                        bound.add(kafka.listen(name, new InetSocketAddress(bindAddress, settings.portOf(listener)))));
+        Rehearsal.callListener(bound.get(0));
         clientView.prepare();
     }
 

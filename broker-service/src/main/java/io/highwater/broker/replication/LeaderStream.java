@@ -24,15 +24,20 @@ final class LeaderStream implements Link.Receiver<ToFollower>, ShardContext.Tick
         this.route = route;
     }
 
-    /** Subscribes the replica where its log ends now, or as soon as the stream may be opened again. */
-    void subscribe(FollowerReplica replica) {
-        if (link == null && shard.nowMillis() < retryMillis) {
-            subscribeLater(replica);
-            return;
-        }
-        if (link == null) {
+    /** Does nothing if it is open, or has only just failed. */
+    void open() {
+        if (link == null && shard.nowMillis() >= retryMillis) {
             link = shard.peers.connect(route, this);
             link.send(new ToLeader.Credit(shard.limits.windowBytes()));
+        }
+    }
+
+    /** Subscribes the replica where its log ends now, or as soon as the stream may be opened again. */
+    void subscribe(FollowerReplica replica) {
+        open();
+        if (link == null) {
+            subscribeLater(replica);
+            return;
         }
         long subscription = streams.nextSubscription();
         subscribers.put(subscription, replica);

@@ -88,6 +88,7 @@ final class Replica {
             } else {
                 follow(partition, leadingBroker);
             }
+            connectToSuccessors(partition);
         }
     }
 
@@ -141,6 +142,16 @@ final class Replica {
             endRole();
             follower = new FollowerReplica(shard, parts.streams(), log, partition.leaderEpoch(), route, this::truncate);
             follower.start();
+        }
+    }
+
+    /** Any ISR member may lead next, and its first commit should not have to wait for a new connection. */
+    private void connectToSuccessors(Partition partition) {
+        for (int member : partition.isr()) {
+            Broker broker = shard.image().broker(member);
+            if (member != shard.brokerId && broker != null && broker.active()) {
+                parts.streams().on(Route.to(broker, log.partition(), false)).open();
+            }
         }
     }
 
