@@ -15,7 +15,18 @@ class OptionsTest {
         assertThat(scenarios())
                 .extracting(Scenario::name)
                 .containsExactly(
-                        "produce-large", "produce-defaults", "consume", "latency-10k", "latency-wide", "latency-1k", "commits-16", "commits-1", "first-record-classic", "first-record-consumer", "rebalance-classic", "rebalance-consumer");
+                        "produce-large",
+                        "produce-defaults",
+                        "consume",
+                        "latency-10k",
+                        "latency-wide",
+                        "latency-1k",
+                        "commits-16",
+                        "commits-1",
+                        "first-record-classic",
+                        "first-record-consumer",
+                        "rebalance-classic",
+                        "rebalance-consumer");
     }
 
     @Test

@@ -22,10 +22,10 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.GroupProtocol;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -100,9 +100,12 @@ public final class Contender implements AutoCloseable {
     /** A consumer in a group, which starts at the earliest offset. */
     public KafkaConsumer<byte[], byte[]> member(String group, GroupProtocol protocol) {
         return consumer(Map.of(
-                ConsumerConfig.GROUP_ID_CONFIG, group,
-                ConsumerConfig.GROUP_PROTOCOL_CONFIG, protocol.name(),
-                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest"));
+                ConsumerConfig.GROUP_ID_CONFIG,
+                group,
+                ConsumerConfig.GROUP_PROTOCOL_CONFIG,
+                protocol.name(),
+                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+                "earliest"));
     }
 
     public Map<TopicPartition, OffsetAndMetadata> committedOffsets(String group) {
@@ -165,7 +168,9 @@ public final class Contender implements AutoCloseable {
     public TopicDescription awaitInSync(String topic, int deposedBroker) {
         AtomicReference<TopicDescription> found = new AtomicReference<>();
         Patience.until(name + " to have every replica in sync", () -> {
-            describe(topic).filter(described -> inSync(described, deposedBroker)).ifPresent(found::set);
+            describe(topic)
+                    .filter(described -> inSync(described, deposedBroker))
+                    .ifPresent(found::set);
             return found.get() != null;
         });
         return Objects.requireNonNull(found.get());

@@ -27,7 +27,8 @@ public record Footprint(ManagedCluster cluster) {
     boolean holdsAny(List<String> beginnings) {
         return ManagedCluster.BROKERS.stream()
                 .map(cluster::dataDirectory)
-                .flatMap(directory -> Stream.of(Objects.requireNonNull(directory.toFile().list())))
+                .flatMap(directory ->
+                        Stream.of(Objects.requireNonNull(directory.toFile().list())))
                 .anyMatch(entry -> beginnings.stream().anyMatch(entry::startsWith));
     }
 

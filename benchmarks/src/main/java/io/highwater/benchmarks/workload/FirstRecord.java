@@ -22,7 +22,8 @@ record FirstRecord(int partitions, GroupProtocol protocol) implements Workload {
                 KafkaConsumer<byte[], byte[]> consumer = contender.member(topic.name(), protocol)) {
             long startNanos = System.nanoTime();
             consumer.subscribe(List.of(topic.name()));
-            Patience.until("a first record", Duration.ZERO, () -> !consumer.poll(POLL).isEmpty());
+            Patience.until(
+                    "a first record", Duration.ZERO, () -> !consumer.poll(POLL).isEmpty());
             double millis = (System.nanoTime() - startNanos) / 1e6;
             writer.verify();
             return new Figures().with(Metric.FIRST_RECORD, millis);

@@ -30,6 +30,7 @@ final class Replica {
     private final Cooldown cooldown = new Cooldown();
     private @Nullable LeaderReplica leader;
     private @Nullable FollowerReplica follower;
+    private @Nullable EarlyAppends early;
     private boolean cutting;
     private boolean removed;
 
@@ -92,6 +93,23 @@ final class Replica {
         }
     }
 
+    /** Keeps a batch for a moment if this follower may be about to lead, and says whether it did. */
+    boolean holdEarly(Append append) {
+        Partition partition = shard.image().partition(log.partition());
+        if (partition == null || follower == null || !partition.isr().contains(shard.brokerId)) {
+            return false;
+        }
+        Broker leadingBroker = shard.image().broker(partition.leader());
+        if (partition.preferredLeader() != shard.brokerId && leadingBroker != null && leadingBroker.active()) {
+            return false;
+        }
+        if (early == null) {
+            early = new EarlyAppends(shard);
+        }
+        early.hold(append);
+        return true;
+    }
+
     /** What it stands for election with. Null unless the partition has no leader and this replica may be the next. */
     Command.OfferLogs.@Nullable Offer offer() {
         Partition partition = shard.image().partition(log.partition());
@@ -134,6 +152,10 @@ final class Replica {
             leader = new LeaderReplica(shard, parts.proposals(), cooldown, log, partition);
         }
         leader.update(partition);
+        if (early != null) {
+            early.passTo(leader);
+            early = null;
+        }
     }
 
     private void follow(Partition partition, Broker leadingBroker) {

@@ -106,7 +106,10 @@ public final class ReplicaShard implements Replicas {
         try {
             leader = find(partition, ANY_EPOCH);
         } catch (Refusal refusal) {
-            HeldAppends.turnAway(append, refusal);
+            Replica replica = replicas.get(partition);
+            if (replica == null || !replica.holdEarly(append)) {
+                HeldAppends.turnAway(append, refusal);
+            }
             return;
         }
         leader.append(append);

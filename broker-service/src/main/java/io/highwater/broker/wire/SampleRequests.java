@@ -67,8 +67,8 @@ public final class SampleRequests {
                 .add(new ProduceRequestData.TopicProduceData()
                         .setTopicId(Uuid.ONE_UUID)
                         .setPartitionData(List.of(new ProduceRequestData.PartitionProduceData()
-                                .setRecords(MemoryRecords.withRecords(
-                                        Compression.NONE, new SimpleRecord(new byte[1]))))));
+                                .setRecords(
+                                        MemoryRecords.withRecords(Compression.NONE, new SimpleRecord(new byte[1]))))));
         return request;
     }
 }

@@ -99,6 +99,44 @@ class HandoverTest {
     }
 
     @Test
+    void writesThatReachTheSuccessorBeforeItsElectionDoesAreStoredInOrder() {
+        stopLeaderUnknownToItsSuccessor();
+        var first = arriveAtSuccessor("b");
+        var second = arriveAtSuccessor("c");
+        cluster.runFor(20);
+        cluster.broker(B).staleMetadata.end();
+
+        assertThat(cluster.awaitAnswer(first).succeeded()).isTrue();
+        assertThat(cluster.awaitAnswer(second).succeeded()).isTrue();
+        assertThat(cluster.consume()).containsExactly("a", "b", "c");
+    }
+
+    @Test
+    void aSuccessorThatNeverHearsOfItsElectionSoonRefuses() {
+        stopLeaderUnknownToItsSuccessor();
+        var write = arriveAtSuccessor("b");
+
+        assertThat(cluster.millisFor(() -> cluster.awaitAnswer(write))).isLessThan(150);
+        assertThat(write.error()).isEqualTo(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+    }
+
+    private Receipt<Appended> arriveAtSuccessor(String value) {
+        Receipt<Appended> receipt = new Receipt<>();
+        cluster.plain(ALL, value).arriveAt(cluster.parts(), cluster.broker(B).process(), 30_000, receipt);
+        return receipt;
+    }
+
+    private void stopLeaderUnknownToItsSuccessor() {
+        cluster.cut(A, B);
+        cluster.produce(LEADER, "a");
+        cluster.broker(A).stop();
+        cluster.runFor(50);
+        cluster.broker(B).staleMetadata.begin();
+        cluster.mend(A, B);
+        cluster.await(() -> cluster.partition().leader() == B);
+    }
+
+    @Test
     void aWriteThatIsHeldDuringAHandoverKeepsItsOwnTimeout() {
         cluster.cut(A, C);
         cluster.produce(LEADER, "a");
