@@ -24,6 +24,8 @@
     <module>broker-service</module>
     <module>admin-api</module>
     <module>testkit</module>
+    <module>testkit-bundle</module>
+    <module>examples</module>
     <module>benchmarks</module>
     <module>system-tests</module>
   </modules>

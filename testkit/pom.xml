@@ -12,6 +12,11 @@
   <description>Starts a cluster as child processes</description>
 
   <dependencies>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- Provided, so that users keep their own version, and bin/cluster runs without it. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -24,7 +24,7 @@ final class ClassArchives {
     static void make(Installation installation) {
         ClusterOptions options =
                 ClusterOptions.defaults().brokers(1).jvmOption("-XX:DumpLoadedClassList=" + CLASS_LIST);
-        try (TemporaryCluster cluster = TemporaryCluster.start(installation, options)) {
+        try (TemporaryCluster cluster = TemporaryCluster.start(directory -> installation, options)) {
             HttpAnswer.post(cluster.adminUri().resolve("/api/v1/topics"), "{\"name\":\"training\"}");
             HttpAnswer.post(
                     cluster.adminUri().resolve("/api/v1/topics/training/records"), "{\"records\":[{\"value\":\"v\"}]}");

@@ -108,7 +108,7 @@ public final class ClusterCommand {
             cluster.adopt(plan.withSettings(earlier.settings()));
             throw e;
         }
-        cluster.awaitServing();
+        new Readiness(cluster).awaitServing();
         out.println("Highwater is up.");
         out.println("  Kafka bootstrap  " + cluster.bootstrapServers());
         out.println("  REST API         " + cluster.adminUri() + "/api/v1");
@@ -146,7 +146,7 @@ public final class ClusterCommand {
         List<NodeProcess> controllers = cluster.controllers();
         if (controllers.stream().filter(NodeProcess::isRunning).count() <= controllers.size() / 2) {
             out.println(node + " is up. It will be ready once a majority of the controllers runs.");
-        } else if (cluster.becomesReady(node, List.of(node), REJOIN_LIMIT)) {
+        } else if (new Readiness(cluster).becomesReady(node, List.of(node), REJOIN_LIMIT)) {
             out.println(node + " is up.");
         } else {
             out.println(node + " is up, but not ready yet. Follow it with bin/cluster status.");

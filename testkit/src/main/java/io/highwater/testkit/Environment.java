@@ -1,6 +1,7 @@
 package io.highwater.testkit;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Reads what the user gives in variables and arguments. */
@@ -14,6 +15,14 @@ final class Environment {
     /** The words of a variable, which may be unset. */
     static List<String> words(String name) {
         return variable(name).map(value -> List.of(value.strip().split("\\s+"))).orElse(List.of());
+    }
+
+    static Map.Entry<String, String> setting(String name, String text) {
+        int equals = text.indexOf('=');
+        if (equals < 1) {
+            throw new ClusterException(name + " takes KEY=VALUE, like highwater.default-partitions=6.");
+        }
+        return Map.entry(text.substring(0, equals), text.substring(equals + 1));
     }
 
     static int number(String name, String text) {

@@ -9,10 +9,11 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** A built checkout: its runnable jars, and the JVM options under {@code config/jvm}. */
-public record Installation(Path home) {
+public final class Installation extends Services {
+    private final Path home;
 
-    public Installation {
-        home = home.toAbsolutePath().normalize();
+    Installation(Path home) {
+        this.home = home.toAbsolutePath().normalize();
     }
 
     /** The checkout that {@code HIGHWATER_HOME} names, or else the one that this class was built in. */
@@ -23,7 +24,8 @@ public record Installation(Path home) {
                         .filter(directory -> Files.exists(directory.resolve("config/jvm/common.options")))
                         .findFirst())
                 .orElseThrow(() -> new ClusterException(
-                        "Highwater's jars were not found. Set HIGHWATER_HOME to a built checkout.")));
+                        "Highwater's services were not found. Depend on io.highwater:testkit-bundle, which holds them,"
+                                + " or set HIGHWATER_HOME to a built checkout.")));
     }
 
     static Path ownClassPath() {
@@ -34,25 +36,27 @@ public record Installation(Path home) {
                 .toString()));
     }
 
+    public Path home() {
+        return home;
+    }
+
     public Path jar(Role role) {
         return home.resolve(role.module()).resolve("target").resolve(role.module() + "-exec.jar");
     }
 
-    /** What follows {@code java} to run a service. Options that come later win, so the user's come last. */
-    List<String> javaArguments(Role role, List<String> extraOptions) {
+    @Override
+    List<String> program(Role role) {
         UnpackedService service = unpack(role);
-        List<String> arguments = new ArrayList<>(jvmOptions(role));
+        List<String> arguments = new ArrayList<>();
         Path archive = classArchive(service);
         if (Files.exists(archive)) {
             arguments.add("-XX:SharedArchiveFile=" + archive);
         }
-        arguments.addAll(extraOptions);
-        arguments.addAll(Environment.words("HIGHWATER_JAVA_OPTS"));
-        arguments.addAll(Environment.words("HIGHWATER_" + role.name() + "_JAVA_OPTS"));
         arguments.addAll(List.of("-cp", service.classPath(), service.mainClass()));
         return arguments;
     }
 
+    @Override
     List<String> jvmOptions(Role role) {
         return List.of(
                 "@" + home.resolve("config/jvm/common.options"), "@" + home.resolve("config/jvm/" + role + ".options"));

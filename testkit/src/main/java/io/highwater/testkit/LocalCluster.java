@@ -3,7 +3,6 @@ package io.highwater.testkit;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,25 +11,22 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The cluster that lives in one directory, with each node a process on this machine. */
 public sealed class LocalCluster permits TemporaryCluster {
-    private static final Duration START_LIMIT = Duration.ofMinutes(3);
-
-    private final Installation installation;
+    private final Services services;
     private final Path directory;
     private final List<String> jvmOptions;
     private final Map<Node, Host> hosts;
 
-    LocalCluster(Installation installation, Path directory, List<String> jvmOptions) {
-        this(installation, directory, jvmOptions, Map.of());
+    LocalCluster(Services services, Path directory, List<String> jvmOptions) {
+        this(services, directory, jvmOptions, Map.of());
     }
 
-    LocalCluster(Installation installation, Path directory, List<String> jvmOptions, Map<Node, Host> hosts) {
-        this.installation = installation;
+    LocalCluster(Services services, Path directory, List<String> jvmOptions, Map<Node, Host> hosts) {
+        this.services = services;
         this.directory = directory.toAbsolutePath().normalize();
         this.jvmOptions = jvmOptions;
         this.hosts = hosts;
@@ -95,6 +91,14 @@ public sealed class LocalCluster permits TemporaryCluster {
         return new NodeProcess(this, node, plan.ports());
     }
 
+    /**
+     * The broker that leads a partition and answers. During a failover this waits for the successor, so it never
+     * returns a broker that was killed or frozen before the call.
+     */
+    public NodeProcess leader(String topic, int partition) {
+        return broker(new Readiness(this).awaitLeader(topic, partition));
+    }
+
     /** Makes a broker part of the cluster, without starting it. */
     public NodeProcess addBroker(int id) {
         ports().requireFree(Node.broker(id));
@@ -104,13 +108,13 @@ public sealed class LocalCluster permits TemporaryCluster {
 
     /** The same cluster with its nodes in these places. A node whose place changes must not be running. */
     public LocalCluster on(Map<Node, Host> places) {
-        return new LocalCluster(installation, directory, jvmOptions, Map.copyOf(places));
+        return new LocalCluster(services, directory, jvmOptions, Map.copyOf(places));
     }
 
     /** Starts the nodes that are not running, all at once, and returns when the cluster serves. */
     public void up() {
         launch(nodes());
-        awaitServing();
+        new Readiness(this).awaitServing();
     }
 
     /** Stops every node cleanly. Controllers go last, because brokers need one to hand over their partitions. */
@@ -127,7 +131,7 @@ public sealed class LocalCluster permits TemporaryCluster {
         List<ProcessHandle> processes =
                 nodes().stream().flatMap(node -> node.process().stream()).toList();
         processes.forEach(ProcessHandle::destroyForcibly);
-        Io.await(START_LIMIT, () -> processes.stream().noneMatch(ProcessHandle::isAlive) || portsAreFree());
+        Io.await(Readiness.START_LIMIT, () -> processes.stream().noneMatch(ProcessHandle::isAlive) || portsAreFree());
         nodes().forEach(NodeProcess::kill);
     }
 
@@ -172,8 +176,8 @@ public sealed class LocalCluster permits TemporaryCluster {
         ClusterPlan plan = plan();
         requireFreePorts(plan, nodes);
         if (!Files.exists(credentialsFile())) {
-            List<String> init = new ArrayList<>(List.of(Processes.java()));
-            init.addAll(installation.javaArguments(Role.CONTROLLER, List.of()));
+            List<String> init = new ArrayList<>(List.of(Processes.java(), marker()));
+            init.addAll(services.javaArguments(Role.CONTROLLER, List.of()));
             init.addAll(List.of("init", credentialsFile().toString()));
             Processes.run("Cannot write the cluster's credentials", init);
         }
@@ -181,7 +185,7 @@ public sealed class LocalCluster permits TemporaryCluster {
         Map<NodeProcess, List<String>> commands = new LinkedHashMap<>();
         for (NodeProcess node : nodes) {
             if (!node.isRunning()) {
-                List<String> command = installation.javaArguments(node.node().role(), jvmOptions);
+                List<String> command = services.javaArguments(node.node().role(), jvmOptions);
                 command.addAll(plan.arguments(node.node(), node.dataDirectory(), credentialsFile(), this::host));
                 commands.put(node, command);
             }
@@ -191,47 +195,18 @@ public sealed class LocalCluster permits TemporaryCluster {
             long logPosition = new NodeLog(node.logFile()).sizeBytes();
             launches.add(new Launch(node, node.spawn(command, plan.sharedSettings()), logPosition));
         });
-        Launch.awaitLive(launches, START_LIMIT);
+        Launch.awaitLive(launches, Readiness.START_LIMIT);
     }
 
-    void awaitServing() {
-        awaitReady(nodes());
-        // The admin API learns of the brokers a moment after they are ready.
-        for (NodeProcess broker : brokers()) {
-            awaitAdmin("/api/v1/brokers/" + broker.node().id(), HttpAnswer::ok);
-        }
-        awaitAdmin("/api/v1/cluster", answer -> answer.body().matches("(?s).*\"healthy\"\\s*:\\s*true.*"));
+    /** Brings back the nodes that were frozen or stopped. */
+    void heal() {
+        nodes().stream().filter(NodeProcess::isRunning).forEach(NodeProcess::thaw);
+        up();
     }
 
-    void awaitReady(List<NodeProcess> nodes) {
-        for (NodeProcess node : nodes) {
-            if (!becomesReady(node, nodes, START_LIMIT)) {
-                throw new ClusterException("%s runs, but was not ready within %d s: %s. See %s."
-                        .formatted(
-                                node, START_LIMIT.toSeconds(), node.readiness().body(), node.logFile()));
-            }
-        }
-    }
-
-    /** Whether a node is ready in time. It fails at once if a node that it waits for has ended. */
-    boolean becomesReady(NodeProcess node, List<NodeProcess> needed, Duration limit) {
-        return Io.await(limit, () -> {
-            for (NodeProcess other : needed) {
-                if (!other.isRunning()) {
-                    throw new ClusterException("%s Its log, %s, ends:\n%s"
-                            .formatted(other.absence(), other.logFile(), new NodeLog(other.logFile()).cause(0)));
-                }
-            }
-            return node.isReady();
-        });
-    }
-
-    private void awaitAdmin(String path, Predicate<HttpAnswer> expected) {
-        URI uri = adminUri().resolve(path);
-        if (!Io.await(START_LIMIT, () -> expected.test(HttpAnswer.get(uri)))) {
-            throw new ClusterException("Every node runs, but the cluster does not serve. %s says: %s"
-                    .formatted(uri, HttpAnswer.get(uri).body()));
-        }
+    /** An argument that every JVM started for this cluster has from its first moment, before its id is on record. */
+    String marker() {
+        return "-Dcluster.directory=" + Fingerprint.of(directory.toString());
     }
 
     private boolean portsAreFree() {

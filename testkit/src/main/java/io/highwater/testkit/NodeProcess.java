@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One node of a {@link LocalCluster}, running or not. Its state is on disk, so any JVM can take it over. */
 public final class NodeProcess {
@@ -70,7 +71,7 @@ public final class NodeProcess {
     /** Starts the node unless it runs, and returns when it is ready. */
     public void start() {
         launch();
-        cluster.awaitReady(List.of(this));
+        new Readiness(cluster).awaitReady(List.of(this));
     }
 
     /** Starts the node unless it runs, and returns when it answers, which needs no other node. */
@@ -91,6 +92,12 @@ public final class NodeProcess {
             }
         });
         Io.delete(pidFile());
+    }
+
+    /** Stops the node cleanly if it runs, starts it with its data, and returns when it is ready. */
+    public void restart() {
+        stop();
+        start();
     }
 
     /** Sends SIGKILL and waits for the end. */
@@ -123,6 +130,16 @@ public final class NodeProcess {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof NodeProcess that && directory().equals(that.directory());
+    }
+
+    @Override
+    public int hashCode() {
+        return directory().hashCode();
+    }
+
+    @Override
     public String toString() {
         return node.toString();
     }
@@ -137,11 +154,14 @@ public final class NodeProcess {
 
     Process spawn(List<String> javaArguments, Map<String, String> settings) {
         return Io.call("Cannot start " + node, () -> {
-            Files.createDirectories(directory());
+            // Tomcat and the native codecs unpack into this, and clean up only after an orderly stop, if at all.
+            Path temporary = directory().resolve("tmp");
+            Io.delete(temporary);
+            Files.createDirectories(temporary);
             // Spring reads this file from the working directory.
             Io.store(directory().resolve("application.properties"), settings);
             List<String> command = new ArrayList<>(cluster.host(node).commandPrefix());
-            command.addAll(List.of(Processes.java(), marker()));
+            command.addAll(List.of(Processes.java(), marker(), cluster.marker(), "-Djava.io.tmpdir=" + temporary));
             command.addAll(javaArguments);
             Process process = Processes.detached(command)
                     .directory(directory().toFile())

@@ -67,6 +67,14 @@ public final class Sandbox implements AutoCloseable {
             if (cluster.exists()) {
                 cluster.kill();
             }
+            // A JVM that was killed in the middle of starting a process has left no record of it.
+            Io.await(Readiness.START_LIMIT, () -> {
+                List<ProcessHandle> strays = ProcessHandle.allProcesses()
+                        .filter(process -> Processes.mentions(process, cluster.marker()))
+                        .toList();
+                strays.forEach(ProcessHandle::destroyForcibly);
+                return strays.isEmpty();
+            });
             Io.delete(directory);
         }
     }

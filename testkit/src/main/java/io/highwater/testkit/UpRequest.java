@@ -30,11 +30,8 @@ record UpRequest(OptionalInt brokers, OptionalInt controllers, Optional<Ports> p
                 case "--brokers" -> brokers = OptionalInt.of(Environment.number(option, value));
                 case "--controllers" -> controllers = OptionalInt.of(Environment.number(option, value));
                 default -> {
-                    int equals = value.indexOf('=');
-                    if (equals < 1) {
-                        throw new ClusterException("--set takes KEY=VALUE, like --set highwater.default-partitions=6.");
-                    }
-                    settings.put(value.substring(0, equals), value.substring(equals + 1));
+                    Map.Entry<String, String> setting = Environment.setting(option, value);
+                    settings.put(setting.getKey(), setting.getValue());
                 }
             }
         }
