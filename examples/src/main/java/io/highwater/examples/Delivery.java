@@ -1,0 +1,29 @@
+package io.highwater.examples;
+
+import static io.highwater.examples.Crash.Moment.AFTER_DATABASE_COMMIT;
+import static io.highwater.examples.Crash.Moment.AFTER_OFFSET_COMMIT;
+import static io.highwater.examples.Crash.Moment.BEFORE_DATABASE_COMMIT;
+
+import java.util.List;
+import java.util.Locale;
+
+/** The three examples. */
+enum Delivery {
+    AT_MOST_ONCE,
+    AT_LEAST_ONCE,
+    EXACTLY_ONCE;
+
+    /** The worst moments for this kind of consumer. */
+    List<Crash> crashes() {
+        return switch (this) {
+            case AT_MOST_ONCE -> List.of(new Crash(AFTER_OFFSET_COMMIT, "C"));
+            case AT_LEAST_ONCE -> List.of(new Crash(AFTER_DATABASE_COMMIT, "C"));
+            case EXACTLY_ONCE -> List.of(new Crash(BEFORE_DATABASE_COMMIT, "C"), new Crash(AFTER_DATABASE_COMMIT, "C"));
+        };
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}
