@@ -6,7 +6,6 @@ import io.highwater.broker.wire.api.Client;
 import io.highwater.broker.wire.api.Handler;
 import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.broker.wire.transport.Exchange;
-import io.highwater.metadata.Refusal;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,16 +25,17 @@ public record DeleteGroupsHandler(Coordinators<GroupDirectory> coordinators)
         for (String groupId : new LinkedHashSet<>(request.groupsNames())) {
             DeletableGroupResult result = new DeletableGroupResult().setGroupId(groupId);
             response.results().add(result);
-            CompletableFuture<DeletableGroupResult> deletion = coordinators.write(groupId, (groups, answer) -> {
-                groups.delete(groupId);
-                answer.send(result);
-            });
-            deletions.add(deletion.exceptionally(failure -> {
-                Refusal refusal = KafkaTerms.refusal(failure);
-                return result.setErrorCode(KafkaTerms.code(refusal.code()))
-                        .setErrorMessage(KafkaTerms.message(refusal));
-            }));
+            deletions.add(KafkaTerms.attempt(
+                    () -> delete(groupId),
+                    (code, message) -> result.setErrorCode(code).setErrorMessage(message)));
         }
         exchange.replyAfter(deletions, response);
+    }
+
+    private CompletableFuture<String> delete(String groupId) {
+        return coordinators.write(groupId, (groups, answer) -> {
+            groups.delete(groupId);
+            answer.send(groupId);
+        });
     }
 }

@@ -54,9 +54,7 @@ public record OffsetFetchHandler(Coordinators<GroupDirectory> coordinators) impl
                     Offsets.View view = groups.offsets().fetch(asked.groupId(), asked.memberId(), asked.memberEpoch());
                     answer.send(fetched.of(view, asked.topics()));
                 });
-        return topics.thenApply(into::setTopics)
-                .exceptionally(failure -> into.setErrorCode(
-                        KafkaTerms.code(KafkaTerms.refusal(failure).code())));
+        return KafkaTerms.attempt(() -> topics.thenApply(into::setTopics), (code, message) -> into.setErrorCode(code));
     }
 
     private static OffsetFetchRequestGroup asGroup(OffsetFetchRequestData request) {
