@@ -120,7 +120,8 @@ final class Seat<S extends CoordinatorState> {
     }
 
     Refusal unavailable(String why) {
-        return new Refusal(ErrorCode.COORDINATOR_NOT_AVAILABLE, "The coordinator's partition " + name + " " + why + ".");
+        return new Refusal(
+                ErrorCode.COORDINATOR_NOT_AVAILABLE, "The coordinator's partition " + name + " " + why + ".");
     }
 
     @Override

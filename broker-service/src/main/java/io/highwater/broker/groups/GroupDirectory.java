@@ -140,7 +140,8 @@ public final class GroupDirectory implements CoordinatorState {
         for (Topic before : previous.topics()) {
             Topic now = image.topic(before.id());
             deleted |= now == null;
-            changed |= now == null || now.partitions().size() != before.partitions().size();
+            changed |= now == null
+                    || now.partitions().size() != before.partitions().size();
         }
         if (deleted) {
             expiry.dropDeletedTopics();

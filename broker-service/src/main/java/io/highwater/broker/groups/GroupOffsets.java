@@ -64,7 +64,8 @@ final class GroupOffsets {
     }
 
     void stage(PartitionId partition, long producerId, CommittedOffset offset) {
-        long rank = 1 + pendingOf(partition).stream().mapToLong(Pending::rank).max().orElse(0);
+        long rank =
+                1 + pendingOf(partition).stream().mapToLong(Pending::rank).max().orElse(0);
         replayPending(partition, producerId, rank, offset);
         context.write(
                 GroupRecords.pendingKey(groupId, partition, producerId),
@@ -109,7 +110,8 @@ final class GroupOffsets {
     }
 
     void replay(PartitionId partition, @Nullable CommittedOffset offset) {
-        resize(sizeOf(offset) - sizeOf(offset == null ? committed.remove(partition) : committed.put(partition, offset)));
+        resize(sizeOf(offset)
+                - sizeOf(offset == null ? committed.remove(partition) : committed.put(partition, offset)));
     }
 
     void replayPending(PartitionId partition, long producerId, long rank, @Nullable CommittedOffset offset) {
@@ -134,7 +136,8 @@ final class GroupOffsets {
 
     private void store(PartitionId partition, CommittedOffset offset) {
         replay(partition, offset);
-        context.write(GroupRecords.offsetKey(groupId, partition), offset.fields().toBytes());
+        context.write(
+                GroupRecords.offsetKey(groupId, partition), offset.fields().toBytes());
     }
 
     private void dropPending(PartitionId partition, Predicate<Pending> doomed) {

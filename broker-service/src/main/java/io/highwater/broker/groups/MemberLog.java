@@ -22,6 +22,8 @@ public final class MemberLog {
     }
 
     private static String printable(String text) {
-        return UNPRINTABLE.matcher(text.substring(0, Math.min(text.length(), MAX_CHARS))).replaceAll("?");
+        return UNPRINTABLE
+                .matcher(text.substring(0, Math.min(text.length(), MAX_CHARS)))
+                .replaceAll("?");
     }
 }

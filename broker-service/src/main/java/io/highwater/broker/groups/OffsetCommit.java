@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param retentionMillis -1 but for clients so old that they choose their own
  */
 public record OffsetCommit(
-        PartitionId partition, long offset, int leaderEpoch, @Nullable String metadata, long retentionMillis) {
+        PartitionId partition,
+        long offset,
+        int leaderEpoch,
+        @Nullable String metadata,
+        long retentionMillis) {
 
     CommittedOffset at(long wallMillis) {
         String text = metadata == null || metadata.isEmpty() ? "" : metadata;

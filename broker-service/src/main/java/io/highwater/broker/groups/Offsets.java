@@ -172,7 +172,8 @@ public final class Offsets {
                 "The group does not exist. Join it again.");
     }
 
-    private void requireRoom(GroupOffsets offsets, List<Map.Entry<PartitionId, CommittedOffset>> taken, boolean staged) {
+    private void requireRoom(
+            GroupOffsets offsets, List<Map.Entry<PartitionId, CommittedOffset>> taken, boolean staged) {
         long writtenBytes = 0;
         long growthBytes = 0;
         for (Map.Entry<PartitionId, CommittedOffset> one : taken) {

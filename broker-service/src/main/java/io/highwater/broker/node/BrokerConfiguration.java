@@ -28,7 +28,9 @@ class BrokerConfiguration {
             MeterRegistry meters,
             AppliedImages images) {
         return new BrokerLifecycle(
-                settings, new RunningBroker.Services(cluster, secret, controllers, commands, kafka, groups, meters), images);
+                settings,
+                new RunningBroker.Services(cluster, secret, controllers, commands, kafka, groups, meters),
+                images);
     }
 
     @Bean

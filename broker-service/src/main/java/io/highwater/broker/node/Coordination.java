@@ -50,7 +50,9 @@ final class Coordination {
         ConsumerProtocol consumer = settings.sessions().consumer();
         List<GroupProtocol<?>> protocols = List.of(classic, consumer);
         return new GroupServices(
-                run(InternalTopic.OFFSETS, context -> new GroupDirectory(context, limits, memory, protocols)), classic, consumer);
+                run(InternalTopic.OFFSETS, context -> new GroupDirectory(context, limits, memory, protocols)),
+                classic,
+                consumer);
     }
 
     private <S extends CoordinatorState> Coordinators<S> run(

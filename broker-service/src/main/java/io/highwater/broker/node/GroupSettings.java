@@ -19,7 +19,8 @@ public record GroupSettings(
         BrokerSettings.require(
                 offsetRetention.toSeconds() >= 1, "highwater.groups.offset-retention must be at least 1s.");
         BrokerSettings.require(
-                expiryCheckInterval.toMillis() >= 100, "highwater.groups.expiry-check-interval must be at least 100ms.");
+                expiryCheckInterval.toMillis() >= 100,
+                "highwater.groups.expiry-check-interval must be at least 100ms.");
         BrokerSettings.require(maxOffsetMetadata >= 0, "highwater.groups.max-offset-metadata must not be negative.");
         BrokerSettings.require(memory.toMegabytes() >= 1, "highwater.groups.memory must be at least 1MB.");
     }

@@ -38,7 +38,8 @@ public final class KafkaServer implements AutoCloseable {
     private final ExecutorService validators =
             Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), new DaemonThreads("validator"));
 
-    public KafkaServer(Loops loops, LocalBroker broker, GroupServices groups, KafkaSettings settings, MeterRegistry meters) {
+    public KafkaServer(
+            Loops loops, LocalBroker broker, GroupServices groups, KafkaSettings settings, MeterRegistry meters) {
         transport = new Transport(loops, settings.limits(), meters);
         apis = new ApiTable(broker, groups, settings, meters);
         sessionSlots = new SessionSlots(

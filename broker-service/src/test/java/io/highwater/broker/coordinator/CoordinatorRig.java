@@ -184,7 +184,8 @@ public class CoordinatorRig<S extends CoordinatorState> {
     }
 
     private void publishLeadership() {
-        Partition partition = new Partition(0, ALL, isr, List.of(), leader, log.leader().leaderEpoch(), 0, 2);
+        Partition partition =
+                new Partition(0, ALL, isr, List.of(), leader, log.leader().leaderEpoch(), 0, 2);
         publish(new Topic(topicId, topic.topicName(), Map.of(), List.of(partition)));
     }
 

@@ -21,7 +21,10 @@ class GroupDirectoryTest {
         AtomicBoolean oldTimerRan = new AtomicBoolean();
         rig.join(CLASSIC, "old", "orders");
         rig.commit("g", member("old"), rig.orders, 5);
-        rig.run(groups -> groups.find("g", CLASSIC).context.timer(() -> oldTimerRan.set(true)).set(100));
+        rig.run(groups -> groups.find("g", CLASSIC)
+                .context
+                .timer(() -> oldTimerRan.set(true))
+                .set(100));
         rig.leave(CLASSIC, "old");
 
         rig.join(CONSUMER, "new", "orders");

@@ -10,8 +10,8 @@ import java.util.concurrent.CompletableFuture;
 
 /** A group coordinator in virtual time. */
 public class GroupRig extends CoordinatorRig<GroupDirectory> {
-    public static final GroupLimits LIMITS =
-            new GroupLimits(Duration.ofHours(1).toMillis(), Duration.ofMinutes(10).toMillis(), 4096, 64 << 20);
+    public static final GroupLimits LIMITS = new GroupLimits(
+            Duration.ofHours(1).toMillis(), Duration.ofMinutes(10).toMillis(), 4096, 64 << 20);
     public static final Committer OUTSIDER = new Committer("", null, -1, false, true);
 
     private final GroupMemory memory;

@@ -45,7 +45,10 @@ class OffsetsTest {
         rig.log().compact();
         rig.failOver();
 
-        assertThat(rig.read("g", (groups, answer) -> answer.send(Map.copyOf(groups.offsets().fetch("g", null, -1).committed()))))
+        assertThat(rig.read(
+                        "g",
+                        (groups, answer) -> answer.send(
+                                Map.copyOf(groups.offsets().fetch("g", null, -1).committed()))))
                 .isCompletedWithValue(Map.of(rig.orders, new CommittedOffset(50, 7, "grüße", committedMillis, -1)));
     }
 
@@ -174,7 +177,10 @@ class OffsetsTest {
 
         assertThat(refusalOf(rig.commit("g", OUTSIDER, withLongMetadata(3_000, 4_000))))
                 .isEqualTo(ErrorCode.INVALID_COMMIT_OFFSET_SIZE);
-        assertThat(refusalOf(rig.commit("g", OUTSIDER, Collections.nCopies(9_000, withLongMetadata(0, 1).get(0)))))
+        assertThat(refusalOf(rig.commit(
+                        "g",
+                        OUTSIDER,
+                        Collections.nCopies(9_000, withLongMetadata(0, 1).get(0)))))
                 .isEqualTo(ErrorCode.INVALID_COMMIT_OFFSET_SIZE);
     }
 

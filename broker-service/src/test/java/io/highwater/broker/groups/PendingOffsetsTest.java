@@ -45,7 +45,10 @@ class PendingOffsetsTest {
     }
 
     private Boolean unstable() {
-        return rig.<Boolean>read("g", (groups, answer) -> answer.send(groups.offsets().fetch("g", null, -1).unstable().test(rig.orders)))
+        return rig.<Boolean>read(
+                        "g",
+                        (groups, answer) -> answer.send(
+                                groups.offsets().fetch("g", null, -1).unstable().test(rig.orders)))
                 .getNow(null);
     }
 

@@ -32,7 +32,12 @@ class KafkaServerTest {
     void aPortInUseIsNamed() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 Loops loops = new Loops(1);
-                KafkaServer server = new KafkaServer(loops, null, new GroupServices(null, null, null), settings(Map.of()), new SimpleMeterRegistry())) {
+                KafkaServer server = new KafkaServer(
+                        loops,
+                        null,
+                        new GroupServices(null, null, null),
+                        settings(Map.of()),
+                        new SimpleMeterRegistry())) {
             assertThatThrownBy(() -> server.listen("client", (InetSocketAddress) taken.getLocalSocketAddress()))
                     .hasMessageContainingAll("port " + taken.getLocalPort(), "highwater.listeners.client.port");
         }

@@ -37,7 +37,8 @@ class CoordinatorFailureIT {
                 Load load = new Load(clients, topic, Map.of())) {
             List<GroupMember> members = List.of(one, two);
             eventually(() -> {
-                assertThat(members).allSatisfy(member -> assertThat(member.assigned).hasSize(PARTITIONS / 2));
+                assertThat(members)
+                        .allSatisfy(member -> assertThat(member.assigned).hasSize(PARTITIONS / 2));
                 assertThat(describe(admin, group).groupState()).isEqualTo(GroupState.STABLE);
             });
             IsrWatch.of(cluster, "__consumer_offsets").awaitIsr(List.of(1, 2, 3));

@@ -29,10 +29,14 @@ final class GroupMember implements AutoCloseable, ConsumerRebalanceListener {
 
     GroupMember(KafkaClients clients, String group, String protocol, String topic) {
         Map<String, ?> settings = Map.of(
-                "group.id", group,
-                "group.protocol", protocol,
-                "enable.auto.commit", false,
-                "auto.offset.reset", "earliest");
+                "group.id",
+                group,
+                "group.protocol",
+                protocol,
+                "enable.auto.commit",
+                false,
+                "auto.offset.reset",
+                "earliest");
         thread = new Thread(() -> consume(clients.consumer(settings), topic), "member");
         thread.start();
     }

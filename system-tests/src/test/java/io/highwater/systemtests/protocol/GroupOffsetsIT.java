@@ -92,7 +92,8 @@ class GroupOffsetsIT {
                 .setTopicId(where.id())
                 .setPartitionIndexes(partitions);
         return new OffsetFetchRequestData()
-                .setGroups(List.of(new OffsetFetchRequestGroup().setGroupId(group).setTopics(List.of(asked))));
+                .setGroups(
+                        List.of(new OffsetFetchRequestGroup().setGroupId(group).setTopics(List.of(asked))));
     }
 
     /** Partition 0. An error of the whole group comes without the other fields. */
@@ -103,17 +104,20 @@ class GroupOffsetsIT {
                     .get(0);
             return answer.topics().stream()
                     .map(answered -> answered.partitions().get(0))
-                    .map(p -> new Fetched(Errors.forCode(p.errorCode()), p.committedOffset(), p.committedLeaderEpoch(), p.metadata()))
+                    .map(p -> new Fetched(
+                            Errors.forCode(p.errorCode()), p.committedOffset(), p.committedLeaderEpoch(), p.metadata()))
                     .findFirst()
                     .orElse(new Fetched(Errors.forCode(answer.errorCode()), -1, -1, ""));
         }
         OffsetFetchRequestData request = new OffsetFetchRequestData()
                 .setGroupId(group)
-                .setTopics(List.of(new OffsetFetchRequestTopic().setName(where.name()).setPartitionIndexes(List.of(0))));
+                .setTopics(List.of(
+                        new OffsetFetchRequestTopic().setName(where.name()).setPartitionIndexes(List.of(0))));
         OffsetFetchResponseData answer = from.call(version, request, OffsetFetchResponseData.class);
         return answer.topics().stream()
                 .map(answered -> answered.partitions().get(0))
-                .map(p -> new Fetched(Errors.forCode(p.errorCode()), p.committedOffset(), p.committedLeaderEpoch(), p.metadata()))
+                .map(p -> new Fetched(
+                        Errors.forCode(p.errorCode()), p.committedOffset(), p.committedLeaderEpoch(), p.metadata()))
                 .findFirst()
                 .orElse(new Fetched(Errors.forCode(answer.errorCode()), -1, -1, ""));
     }
@@ -178,15 +182,25 @@ class GroupOffsetsIT {
         TopicPartition first = new TopicPartition(topic.name(), 0);
         TopicPartition second = new TopicPartition(topic.name(), 1);
         OffsetAndMetadata offset = new OffsetAndMetadata(5, "note");
-        cluster.admin().alterConsumerGroupOffsets(group, Map.of(first, offset, second, offset)).all().get();
+        cluster.admin()
+                .alterConsumerGroupOffsets(group, Map.of(first, offset, second, offset))
+                .all()
+                .get();
         cluster.admin().deleteConsumerGroupOffsets(group, Set.of(first)).all().get();
 
-        assertThat(cluster.admin().listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get())
+        assertThat(cluster.admin()
+                        .listConsumerGroupOffsets(group)
+                        .partitionsToOffsetAndMetadata()
+                        .get())
                 .isEqualTo(Map.of(second, offset));
-        assertThat(listed(new ListGroupsOptions().inGroupStates(Set.of(GroupState.EMPTY)))).contains(group);
-        assertThat(listed(new ListGroupsOptions().inGroupStates(Set.of(GroupState.STABLE)))).doesNotContain(group);
-        assertThat(listed(new ListGroupsOptions().withTypes(Set.of(GroupType.CLASSIC)))).contains(group);
-        assertThat(listed(new ListGroupsOptions().withTypes(Set.of(GroupType.CONSUMER)))).doesNotContain(group);
+        assertThat(listed(new ListGroupsOptions().inGroupStates(Set.of(GroupState.EMPTY))))
+                .contains(group);
+        assertThat(listed(new ListGroupsOptions().inGroupStates(Set.of(GroupState.STABLE))))
+                .doesNotContain(group);
+        assertThat(listed(new ListGroupsOptions().withTypes(Set.of(GroupType.CLASSIC))))
+                .contains(group);
+        assertThat(listed(new ListGroupsOptions().withTypes(Set.of(GroupType.CONSUMER))))
+                .doesNotContain(group);
 
         cluster.admin().deleteConsumerGroups(List.of(group)).all().get();
         assertThat(listed(new ListGroupsOptions())).doesNotContain(group);

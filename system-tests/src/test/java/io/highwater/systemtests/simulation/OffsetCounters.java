@@ -58,8 +58,11 @@ final class OffsetCounters {
     /** Waits until every group's count has risen. */
     void awaitProgress(long limitMillis) {
         Map<String, Long> before = new HashMap<>(highestSeen);
-        cluster.await("every group to commit", limitMillis, () -> GROUPS.stream()
-                .allMatch(group -> highestSeen.getOrDefault(group, -1L) > before.getOrDefault(group, -1L)));
+        cluster.await(
+                "every group to commit",
+                limitMillis,
+                () -> GROUPS.stream()
+                        .allMatch(group -> highestSeen.getOrDefault(group, -1L) > before.getOrDefault(group, -1L)));
     }
 
     private void visit(BrokerProcess process) {

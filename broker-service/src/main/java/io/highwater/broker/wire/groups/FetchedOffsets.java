@@ -53,8 +53,7 @@ final class FetchedOffsets {
                 new OffsetFetchResponseTopics().setName(asked.name()).setTopicId(asked.topicId());
         short missing = byId ? KafkaTerms.code(ErrorCode.UNKNOWN_TOPIC_ID) : 0;
         for (int index : asked.partitionIndexes()) {
-            answers.partitions()
-                    .add(topic == null ? none(index).setErrorCode(missing) : one(view, topic.id(), index));
+            answers.partitions().add(topic == null ? none(index).setErrorCode(missing) : one(view, topic.id(), index));
         }
         return answers;
     }

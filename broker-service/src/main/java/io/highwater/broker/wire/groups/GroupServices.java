@@ -6,4 +6,5 @@ import io.highwater.broker.groups.classic.ClassicProtocol;
 import io.highwater.broker.groups.consumer.ConsumerProtocol;
 
 /** What the handlers of the group APIs work with. */
-public record GroupServices(Coordinators<GroupDirectory> coordinators, ClassicProtocol classic, ConsumerProtocol consumer) {}
+public record GroupServices(
+        Coordinators<GroupDirectory> coordinators, ClassicProtocol classic, ConsumerProtocol consumer) {}

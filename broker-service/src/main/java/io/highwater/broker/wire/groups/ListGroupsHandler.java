@@ -38,8 +38,8 @@ public record ListGroupsHandler(Coordinators<GroupDirectory> coordinators) imple
         try {
             parts.stream()
                     .flatMap(part -> part.join().stream())
-                    .filter(group ->
-                            states.test(group.state()) && types.test(group.type().label()))
+                    .filter(group -> states.test(group.state())
+                            && types.test(group.type().label()))
                     .forEach(group -> response.groups()
                             .add(new ListedGroup()
                                     .setGroupId(group.groupId())
@@ -48,7 +48,8 @@ public record ListGroupsHandler(Coordinators<GroupDirectory> coordinators) imple
                                     .setGroupType(group.type().label())));
             return response;
         } catch (CompletionException e) {
-            // A partition that has just moved is no reason to give up, and clients retry this request on two errors only.
+            // A partition that has just moved is no reason to give up, and clients retry this request on two errors
+            // only.
             ErrorCode code = KafkaTerms.refusal(e).code();
             return new ListGroupsResponseData()
                     .setErrorCode(KafkaTerms.code(

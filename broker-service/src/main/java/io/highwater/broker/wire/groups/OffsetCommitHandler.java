@@ -68,7 +68,8 @@ public record OffsetCommitHandler(LocalBroker broker, Coordinators<GroupDirector
         }));
     }
 
-    private CompletableFuture<BitSet> commit(OffsetCommitRequestData request, short version, List<OffsetCommit> commits) {
+    private CompletableFuture<BitSet> commit(
+            OffsetCommitRequestData request, short version, List<OffsetCommit> commits) {
         Committer committer = new Committer(
                 request.memberId(),
                 request.groupInstanceId(),
