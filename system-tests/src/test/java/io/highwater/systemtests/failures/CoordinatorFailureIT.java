@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.highwater.systemtests.support.IsrWatch;
 import io.highwater.systemtests.support.KafkaClients;
 import io.highwater.systemtests.support.Rest;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import java.util.HashMap;
 import java.util.List;
@@ -17,11 +17,12 @@ import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.TopicPartition;
-import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@ExtendWith(HighwaterExtension.class)
+@Tag("long")
+@HighwaterTest
 class CoordinatorFailureIT {
     private static final int PARTITIONS = 4;
 

@@ -24,19 +24,30 @@ final class FetchedOffsets {
     /** A request can name one large group, or one partition with long metadata, over and over. */
     private static final long MAX_REPLY_BYTES = 32 << 20;
 
+    /** A reply up to this size is built whatever the others hold. */
+    private static final long SMALL_REPLY_BYTES = 16 << 10;
+
     private static final int ENTRY_BYTES = 64;
 
     private final boolean byId;
     private final boolean requireStable;
     private final AtomicLong replyBytes = new AtomicLong();
+    private final AtomicLong allRepliesBytes;
 
-    FetchedOffsets(boolean byId, boolean requireStable) {
+    /** @param allRepliesBytes shared by the broker's requests, whose replies all wait in the heap for a commit */
+    FetchedOffsets(boolean byId, boolean requireStable, AtomicLong allRepliesBytes) {
+        this.allRepliesBytes = allRepliesBytes;
         this.byId = byId;
         this.requireStable = requireStable;
     }
 
     static OffsetFetchResponsePartitions none(int index) {
         return new OffsetFetchResponsePartitions().setPartitionIndex(index).setCommittedOffset(-1);
+    }
+
+    /** Called once every group has its answer. */
+    void release() {
+        allRepliesBytes.addAndGet(-replyBytes.getAndSet(0));
     }
 
     /** @param asked null for all that the group has committed */
@@ -97,8 +108,14 @@ final class FetchedOffsets {
     }
 
     private void spend(int textChars) {
-        if (replyBytes.addAndGet((long) ENTRY_BYTES + textChars) > MAX_REPLY_BYTES) {
+        long bytes = (long) ENTRY_BYTES + textChars;
+        long own = replyBytes.addAndGet(bytes);
+        long all = allRepliesBytes.addAndGet(bytes);
+        if (own > MAX_REPLY_BYTES) {
             throw new Refusal(ErrorCode.INVALID_REQUEST, "The reply would be too large. Ask for fewer groups.");
+        }
+        if (own > SMALL_REPLY_BYTES && all > 2 * MAX_REPLY_BYTES) {
+            throw new Refusal(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS, "Other replies hold the memory. Try again.");
         }
     }
 }

@@ -10,6 +10,7 @@ import io.highwater.broker.wire.transport.Exchange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.message.OffsetFetchRequestData;
 import org.apache.kafka.common.message.OffsetFetchRequestData.OffsetFetchRequestGroup;
 import org.apache.kafka.common.message.OffsetFetchRequestData.OffsetFetchRequestTopic;
@@ -22,19 +23,28 @@ import org.apache.kafka.common.message.OffsetFetchResponseData.OffsetFetchRespon
 import org.apache.kafka.common.message.OffsetFetchResponseData.OffsetFetchResponseTopics;
 
 /** Gives groups' committed offsets. The versions that name one group are served as a list of one. */
-public record OffsetFetchHandler(Coordinators<GroupDirectory> coordinators) implements Handler<OffsetFetchRequestData> {
+public final class OffsetFetchHandler implements Handler<OffsetFetchRequestData> {
     private static final short FIRST_WITH_GROUP_ERROR = 2;
     private static final short FIRST_WITH_MANY_GROUPS = 8;
     private static final short FIRST_WITH_TOPIC_IDS = 10;
 
+    private final Coordinators<GroupDirectory> coordinators;
+    private final AtomicLong allRepliesBytes = new AtomicLong();
+
+    public OffsetFetchHandler(Coordinators<GroupDirectory> coordinators) {
+        this.coordinators = coordinators;
+    }
+
     @Override
     public void handle(OffsetFetchRequestData request, Exchange exchange, Client client) {
         short version = exchange.version();
-        FetchedOffsets fetched = new FetchedOffsets(version >= FIRST_WITH_TOPIC_IDS, request.requireStable());
+        FetchedOffsets fetched =
+                new FetchedOffsets(version >= FIRST_WITH_TOPIC_IDS, request.requireStable(), allRepliesBytes);
         if (version < FIRST_WITH_MANY_GROUPS) {
             OffsetFetchResponseGroup answer = new OffsetFetchResponseGroup();
-            exchange.replyWhen(
-                    fetch(asGroup(request), fetched, answer).thenApply(done -> ofOneGroup(request, version, answer)));
+            exchange.replyWhen(fetch(asGroup(request), fetched, answer)
+                    .whenComplete((done, failure) -> fetched.release())
+                    .thenApply(done -> ofOneGroup(request, version, answer)));
             return;
         }
         OffsetFetchResponseData response = new OffsetFetchResponseData();
@@ -44,7 +54,9 @@ public record OffsetFetchHandler(Coordinators<GroupDirectory> coordinators) impl
             response.groups().add(answer);
             steps.add(fetch(group, fetched, answer));
         }
-        exchange.replyAfter(steps, response);
+        exchange.replyWhen(CompletableFuture.allOf(steps.toArray(CompletableFuture<?>[]::new))
+                .whenComplete((done, failure) -> fetched.release())
+                .thenApply(done -> response));
     }
 
     private CompletableFuture<?> fetch(
