@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Holds back what a coordinator says until the records behind it are committed. */
 final class Answers {
-    private final Set<CompletableFuture<?>> open = new LinkedHashSet<>();
+    private final Set<Open<?>> open = new LinkedHashSet<>();
     private final List<Runnable> ofThisOperation = new ArrayList<>();
     private final Queue<Held> held = new ArrayDeque<>();
     private boolean releasing;
@@ -19,25 +19,9 @@ final class Answers {
     private record Held(long position, Runnable effect) {}
 
     <T> Answer<T> open(CompletableFuture<T> caller) {
-        open.add(caller);
-        return new Answer<>() {
-            @Override
-            public void send(T result) {
-                give(() -> caller.complete(result));
-            }
-
-            @Override
-            public void refuse(Refusal refusal) {
-                give(() -> caller.completeExceptionally(refusal));
-            }
-
-            private void give(Runnable completion) {
-                hold(() -> {
-                    open.remove(caller);
-                    completion.run();
-                });
-            }
-        };
+        Open<T> answer = new Open<>(caller);
+        open.add(answer);
+        return answer;
     }
 
     void hold(Runnable effect) {
@@ -65,8 +49,33 @@ final class Answers {
     void refuseAll(Refusal refusal) {
         ofThisOperation.clear();
         held.clear();
-        List<CompletableFuture<?>> callers = List.copyOf(open);
+        List<Open<?>> refused = List.copyOf(open);
         open.clear();
-        callers.forEach(caller -> caller.completeExceptionally(refusal));
+        refused.forEach(answer -> answer.caller.completeExceptionally(refusal));
+    }
+
+    private final class Open<T> implements Answer<T> {
+        private final CompletableFuture<T> caller;
+
+        Open(CompletableFuture<T> caller) {
+            this.caller = caller;
+        }
+
+        @Override
+        public void send(T result) {
+            give(() -> caller.complete(result));
+        }
+
+        @Override
+        public void refuse(Refusal refusal) {
+            give(() -> caller.completeExceptionally(refusal));
+        }
+
+        private void give(Runnable completion) {
+            hold(() -> {
+                open.remove(this);
+                completion.run();
+            });
+        }
     }
 }
