@@ -1,5 +1,6 @@
 package io.highwater.systemtests.membership;
 
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 
@@ -16,9 +17,15 @@ enum Flavour {
     CONSUMER(Map.of("group.protocol", "consumer"));
 
     @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable.
-    final Map<String, Object> settings;
+    private final Map<String, Object> settings;
 
     Flavour(Map<String, Object> settings) {
         this.settings = settings;
+    }
+
+    Map<String, Object> memberOf(String groupId) {
+        Map<String, Object> all = new HashMap<>(settings);
+        all.putAll(Map.of("group.id", groupId, "auto.offset.reset", "earliest", "enable.auto.commit", false));
+        return all;
     }
 }

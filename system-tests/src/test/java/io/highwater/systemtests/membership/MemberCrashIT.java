@@ -1,13 +1,16 @@
 package io.highwater.systemtests.membership;
 
-import static io.highwater.systemtests.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.highwater.systemtests.membership.Team.Member;
+import io.highwater.systemtests.support.Eventually;
 import io.highwater.systemtests.support.KafkaClients;
 import io.highwater.testkit.ClusterOptions;
 import io.highwater.testkit.HighwaterExtension;
 import io.highwater.testkit.LocalCluster;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -18,6 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("long")
 class MemberCrashIT {
     private static final int SESSION_MILLIS = 6000;
+    private static final int CRASHED = 42;
 
     @RegisterExtension
     static final HighwaterExtension CLUSTER = HighwaterExtension.forClass(
@@ -32,18 +36,50 @@ class MemberCrashIT {
                 Team team = new Team(clients, feed.name, flavour)) {
             String topic = feed.createTopic("");
             Member survivor = team.join(topic, Map.of());
-            Member victim = team.join(
-                    topic, flavour == Flavour.CONSUMER ? Map.of() : Map.of("session.timeout.ms", SESSION_MILLIS));
-            team.awaitEachOwns(3, survivor, victim);
-            feed.send(topic);
-            team.awaitProcessed(feed.sent);
-
-            victim.crash();
+            team.awaitEachOwns(6, survivor);
+            Process victim = new ProcessBuilder(
+                            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                            "-XX:TieredStopAtLevel=1",
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            Victim.class.getName(),
+                            cluster.bootstrapServers(),
+                            flavour.name(),
+                            topic)
+                    .redirectOutput(Redirect.DISCARD)
+                    .redirectError(Redirect.INHERIT)
+                    .start();
+            try {
+                team.awaitEachOwns(3, survivor);
+                feed.send(topic);
+                assertThat(victim.waitFor()).isEqualTo(CRASHED);
+            } finally {
+                victim.destroyForcibly();
+            }
             feed.send(topic);
 
             team.awaitEachOwns(6, survivor);
             team.awaitProcessed(feed.sent);
-            eventually(() -> assertThat(team.processed).hasSize(feed.sent.size() + 30));
+            assertThat(team.processed).doesNotHaveDuplicates();
+        }
+    }
+
+    /** Dies with the first records that it gets, without a word to the broker. */
+    static final class Victim {
+        private Victim() {}
+
+        public static void main(String[] args) {
+            Flavour flavour = Flavour.valueOf(args[1]);
+            Map<String, Object> settings = flavour.memberOf(args[2]);
+            if (flavour != Flavour.CONSUMER) {
+                settings.put("session.timeout.ms", SESSION_MILLIS);
+            }
+            try (var consumer = new KafkaClients(args[0]).consumer(settings)) {
+                consumer.subscribe(List.of(args[2]));
+                if (!consumer.poll(Eventually.LIMIT).isEmpty()) {
+                    Runtime.getRuntime().halt(CRASHED);
+                }
+            }
         }
     }
 }

@@ -102,6 +102,7 @@ class MembershipIT {
             feed.admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(8))).all().get();
             team.awaitEachOwns(14, member);
 
+            team.commits = false;
             feed.admin.deleteTopics(List.of(topic)).all().get();
             team.awaitEachOwns(6, member);
         }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.highwater.systemtests.support.KafkaClients;
 import io.highwater.testkit.HighwaterExtension;
 import io.highwater.testkit.LocalCluster;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -42,9 +41,8 @@ class SpringListenerIT {
 
     private static AnnotationConfigApplicationContext application(
             LocalCluster cluster, Flavour flavour, String topic, Queue<String> heard) {
-        Map<String, Object> settings = new HashMap<>(flavour.settings);
+        Map<String, Object> settings = flavour.memberOf(topic);
         settings.put("bootstrap.servers", cluster.bootstrapServers());
-        settings.put("auto.offset.reset", "earliest");
         var containers = new ConcurrentKafkaListenerContainerFactory<String, String>();
         containers.setConsumerFactory(
                 new DefaultKafkaConsumerFactory<>(settings, StringDeserializer::new, StringDeserializer::new));

@@ -17,8 +17,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -28,16 +26,18 @@ final class Team implements AutoCloseable {
     /** The values of all records, repeats included. */
     final Queue<String> processed = new ConcurrentLinkedQueue<>();
 
+    /** The client tries a commit to a deleted topic again and again, for a minute. */
+    volatile boolean commits = true;
+
     private final KafkaClients clients;
-    private final Map<String, Object> settings = new HashMap<>();
+    private final Map<String, Object> settings;
     private final List<Member> members = new ArrayList<>();
     private final Map<TopicPartition, Member> owners = new ConcurrentHashMap<>();
     private final Queue<Throwable> failures = new ConcurrentLinkedQueue<>();
 
     Team(KafkaClients clients, String groupId, Flavour flavour) {
         this.clients = clients;
-        settings.putAll(flavour.settings);
-        settings.putAll(Map.of("group.id", groupId, "auto.offset.reset", "earliest", "enable.auto.commit", false));
+        this.settings = flavour.memberOf(groupId);
     }
 
     Member join(String topic, Map<String, ?> more) {
@@ -90,7 +90,6 @@ final class Team implements AutoCloseable {
         private final KafkaConsumer<byte[], byte[]> consumer;
         private final Thread thread = new Thread(this::run);
         private volatile boolean leaving;
-        private volatile boolean crashing;
 
         private Member(KafkaConsumer<byte[], byte[]> consumer) {
             this.consumer = consumer;
@@ -105,12 +104,6 @@ final class Team implements AutoCloseable {
             eventually(() -> assertThat(thread.isAlive()).isFalse());
         }
 
-        /** It falls silent: it neither commits nor says that it goes. */
-        void crash() {
-            crashing = true;
-            leave();
-        }
-
         private void run() {
             try {
                 while (!leaving) {
@@ -120,8 +113,7 @@ final class Team implements AutoCloseable {
             } catch (RuntimeException e) {
                 failures.add(e);
             } finally {
-                consumer.close(CloseOptions.groupMembershipOperation(
-                        crashing ? GroupMembershipOperation.REMAIN_IN_GROUP : GroupMembershipOperation.DEFAULT));
+                consumer.close();
             }
         }
 
@@ -137,7 +129,7 @@ final class Team implements AutoCloseable {
         @Override
         public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
             try {
-                if (!crashing) {
+                if (commits) {
                     consumer.commitSync();
                 }
             } finally {

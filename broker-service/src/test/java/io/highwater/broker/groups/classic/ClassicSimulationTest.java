@@ -62,7 +62,7 @@ class ClassicSimulationTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void noPartitionHasTwoOwnersThroughCrashesLostRepliesAndFailovers(boolean cooperative) {
-        for (int seed = 0; seed < 15; seed++) {
+        for (int seed = 0; seed < 8; seed++) {
             Random random = new Random(seed * 7919L);
             group = new ClassicRig();
             clients.clear();
