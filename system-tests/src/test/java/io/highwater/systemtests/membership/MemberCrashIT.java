@@ -5,27 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.highwater.systemtests.membership.Team.Member;
 import io.highwater.systemtests.support.Eventually;
 import io.highwater.systemtests.support.KafkaClients;
-import io.highwater.testkit.ClusterOptions;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each test waits for a session to end, which under the consumer protocol only the broker can shorten. */
 @Tag("long")
+@HighwaterTest(shared = false, settings = "highwater.groups.sessions.consumer-timeout=6s")
 class MemberCrashIT {
     private static final int SESSION_MILLIS = 6000;
     private static final int CRASHED = 42;
-
-    @RegisterExtension
-    static final HighwaterExtension CLUSTER = HighwaterExtension.forClass(
-            ClusterOptions.defaults().set("highwater.groups.sessions.consumer-timeout", SESSION_MILLIS + "ms"));
 
     @ParameterizedTest
     @EnumSource
@@ -38,7 +33,8 @@ class MemberCrashIT {
             Member survivor = team.join(topic, Map.of());
             team.awaitEachOwns(6, survivor);
             Process victim = new ProcessBuilder(
-                            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
                             "-XX:TieredStopAtLevel=1",
                             "-cp",
                             System.getProperty("java.class.path"),

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.highwater.systemtests.membership.Team.Member;
 import io.highwater.systemtests.support.Eventually;
 import io.highwater.systemtests.support.KafkaClients;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +22,10 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-@ExtendWith(HighwaterExtension.class)
+@HighwaterTest
 class MembershipIT {
     private KafkaClients clients;
     private Feed feed;
@@ -99,7 +98,10 @@ class MembershipIT {
             feed.createTopic("-c");
             feed.send(feed.createTopic("-b"));
             team.awaitProcessed(feed.sent);
-            feed.admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(8))).all().get();
+            feed.admin
+                    .createPartitions(Map.of(topic, NewPartitions.increaseTo(8)))
+                    .all()
+                    .get();
             team.awaitEachOwns(14, member);
 
             team.commits = false;
@@ -128,14 +130,18 @@ class MembershipIT {
     }
 
     private void assertDescribed(Flavour flavour, Member... members) throws Exception {
-        ConsumerGroupDescription group =
-                feed.admin.describeConsumerGroups(List.of(feed.name)).all().get().get(feed.name);
+        ConsumerGroupDescription group = feed.admin
+                .describeConsumerGroups(List.of(feed.name))
+                .all()
+                .get()
+                .get(feed.name);
         assertThat(group.groupState()).isEqualTo(GroupState.STABLE);
         assertThat(group.type()).isEqualTo(flavour == Flavour.CONSUMER ? GroupType.CONSUMER : GroupType.CLASSIC);
         assertThat(group.members()).allMatch(member -> member.host().startsWith("/127."));
         assertThat(group.members())
                 .map(member -> member.assignment().topicPartitions())
-                .containsExactlyInAnyOrderElementsOf(
-                        Stream.of(members).map(member -> Set.copyOf(member.owned())).toList());
+                .containsExactlyInAnyOrderElementsOf(Stream.of(members)
+                        .map(member -> Set.copyOf(member.owned()))
+                        .toList());
     }
 }

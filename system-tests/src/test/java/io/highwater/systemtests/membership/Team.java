@@ -96,7 +96,9 @@ final class Team implements AutoCloseable {
         }
 
         List<TopicPartition> owned() {
-            return owners.keySet().stream().filter(each -> equals(owners.get(each))).toList();
+            return owners.keySet().stream()
+                    .filter(each -> equals(owners.get(each)))
+                    .toList();
         }
 
         void leave() {

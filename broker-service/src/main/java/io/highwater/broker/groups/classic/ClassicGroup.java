@@ -152,8 +152,8 @@ public final class ClassicGroup implements Membership {
 
     private void rejoin(ClassicMember member, Join request, Answer<JoinOutcome> answer) {
         // A leader joins a stable group again when it wants to assign anew, as for a topic that has grown.
-        boolean asksToAssign =
-                phase() == Phase.STABLE && member.id.equals(rebalance.generation().leaderId());
+        boolean asksToAssign = phase() == Phase.STABLE
+                && member.id.equals(rebalance.generation().leaderId());
         boolean unchanged = List.copyOf(member.profile.protocols().entrySet())
                 .equals(List.copyOf(request.profile().protocols().entrySet()));
         if (phase() != Phase.JOINING && unchanged && !asksToAssign) {
@@ -180,7 +180,13 @@ public final class ClassicGroup implements Membership {
         } else {
             // An older client that knew itself the leader would assign, and nobody would hear of that assignment.
             answer.send(new JoinOutcome.Joined(
-                    member.id, before.number(), protocolType(), before.protocol(), before.leaderId(), false, List.of()));
+                    member.id,
+                    before.number(),
+                    protocolType(),
+                    before.protocol(),
+                    before.leaderId(),
+                    false,
+                    List.of()));
         }
     }
 

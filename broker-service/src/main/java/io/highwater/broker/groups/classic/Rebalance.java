@@ -188,8 +188,9 @@ final class Rebalance {
 
     private void overdue() {
         boolean joining = generation.phase() == Phase.JOINING;
-        List<ClassicMember> late =
-                awaited.stream().filter(member -> !joining || !member.isStatic()).toList();
+        List<ClassicMember> late = awaited.stream()
+                .filter(member -> !joining || !member.isStatic())
+                .toList();
         String cause = "it did not " + (joining ? "join" : "sync") + " within the rebalance timeout";
         late.forEach(member -> MemberLog.timedOut(context.groupId(), member.id, cause));
         if (joining) {

@@ -123,8 +123,8 @@ final class Roster {
     /** A member that is left out gets nothing. */
     void assign(Map<String, byte[]> assignments) {
         footprint.change(members.values().stream()
-                .mapToLong(member ->
-                        assignments.getOrDefault(member.id, ClassicMember.NOTHING).length - (long) member.assignment.length)
+                .mapToLong(member -> assignments.getOrDefault(member.id, ClassicMember.NOTHING).length
+                        - (long) member.assignment.length)
                 .sum());
         members.values().forEach(member -> give(member, assignments.getOrDefault(member.id, ClassicMember.NOTHING)));
     }

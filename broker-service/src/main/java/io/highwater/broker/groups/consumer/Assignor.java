@@ -46,7 +46,9 @@ interface Assignor {
         }
         Function<List<Integer>, Audience> gather = firsts -> new Audience(
                 firsts.stream()
-                        .flatMap(first -> Objects.requireNonNull(alike.get(subscribers.get(first).topics())).stream())
+                        .flatMap(first -> Objects.requireNonNull(
+                                alike.get(subscribers.get(first).topics()))
+                                .stream())
                         .sorted()
                         .toList(),
                 new ArrayList<>());

@@ -69,7 +69,10 @@ public final class ConsumerGroup implements Membership {
                 || request.epoch() != before.epoch()
                 || !after.assigned().equals(before.assigned());
         return new Heartbeat.Reply(
-                member.id, after.epoch(), intervalMillis(), tell ? after.assigned().keySet() : null);
+                member.id,
+                after.epoch(),
+                intervalMillis(),
+                tell ? after.assigned().keySet() : null);
     }
 
     ConsumerDescription describe() {
@@ -221,7 +224,8 @@ public final class ConsumerGroup implements Membership {
                 member.target,
                 targets.epoch(),
                 request.epoch(),
-                partition -> members.isTaken(partition) && !member.holding.revoking().containsKey(partition));
+                partition ->
+                        members.isTaken(partition) && !member.holding.revoking().containsKey(partition));
         if (!next.equals(member.holding)) {
             members.hold(member, next);
             stirredMillis = now;
@@ -237,7 +241,8 @@ public final class ConsumerGroup implements Membership {
      */
     private int intervalMillis() {
         long calm = (context.nowMillis() - stirredMillis) / 2;
-        long interval = Math.max(Math.max(HURRIED_INTERVAL_MILLIS, members.size()), Math.min(calm, CALM_INTERVAL_MILLIS));
+        long interval =
+                Math.max(Math.max(HURRIED_INTERVAL_MILLIS, members.size()), Math.min(calm, CALM_INTERVAL_MILLIS));
         return (int) Math.min(interval, sessionMillis / 3);
     }
 

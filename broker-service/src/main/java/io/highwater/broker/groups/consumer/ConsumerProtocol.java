@@ -58,7 +58,9 @@ public record ConsumerProtocol(long sessionMillis) implements GroupProtocol<Cons
         require(request.memberId().length() <= MAX_MEMBER_ID_CHARS, "The member id is longer than 255 characters.");
         if (request.epoch() == Heartbeat.JOINING) {
             require(
-                    request.saysEverything() && request.owned() != null && request.owned().isEmpty(),
+                    request.saysEverything()
+                            && request.owned() != null
+                            && request.owned().isEmpty(),
                     "To join, give a rebalance timeout, a subscription and an empty list of partitions.");
         } else {
             require(!request.memberId().isBlank(), "The member id is empty.");

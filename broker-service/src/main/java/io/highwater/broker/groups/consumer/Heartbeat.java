@@ -38,5 +38,8 @@ public record Heartbeat(
 
     /** @param assignment null if the member knows it already */
     public record Reply(
-            String memberId, int epoch, int intervalMillis, @Nullable Set<PartitionId> assignment) {}
+            String memberId,
+            int epoch,
+            int intervalMillis,
+            @Nullable Set<PartitionId> assignment) {}
 }

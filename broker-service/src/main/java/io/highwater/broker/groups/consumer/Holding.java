@@ -73,9 +73,12 @@ record Holding(int epoch, int previousEpoch, Map<PartitionId, Integer> assigned,
         for (Map<PartitionId, Integer> partitions : List.of(assigned, revoking)) {
             var byTopic = partitions.entrySet().stream()
                     .collect(Collectors.groupingBy(entry -> entry.getKey().topicId()));
-            out.list(byTopic.entrySet(), topic -> out.id(topic.getKey())
-                    .list(topic.getValue(), entry -> out.number(entry.getKey().index())
-                            .number(entry.getValue())));
+            out.list(
+                    byTopic.entrySet(),
+                    topic -> out.id(topic.getKey())
+                            .list(
+                                    topic.getValue(),
+                                    entry -> out.number(entry.getKey().index()).number(entry.getValue())));
         }
         return out.toBytes();
     }

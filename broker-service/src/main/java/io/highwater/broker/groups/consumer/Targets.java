@@ -105,7 +105,8 @@ final class Targets {
         }
         return votes.isEmpty()
                 ? DEFAULT_ASSIGNOR
-                : Collections.max(votes.entrySet(), Map.Entry.comparingByValue()).getKey();
+                : Collections.max(votes.entrySet(), Map.Entry.comparingByValue())
+                        .getKey();
     }
 
     /** @throws io.highwater.metadata.Refusal if the topics have more partitions than the group has room for */
@@ -159,6 +160,7 @@ final class Targets {
 
     private void store() {
         footprint.last();
-        context.put(KEY, new FieldWriter().number(epoch).number(emptySinceMillis).toBytes());
+        context.put(
+                KEY, new FieldWriter().number(epoch).number(emptySinceMillis).toBytes());
     }
 }

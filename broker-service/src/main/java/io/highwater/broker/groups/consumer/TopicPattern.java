@@ -19,8 +19,8 @@ public final class TopicPattern {
     private static final int UNICODE_CLASS_SIZE = 100;
 
     /** The next element: quoted text, an escape, a class, a counted repeat, or one character. */
-    private static final java.util.regex.Pattern ELEMENT = java.util.regex.Pattern.compile(
-            "(?s)(?<quoted>\\\\Q.*?(?:\\\\E|\\z))|\\\\[pPx]\\{[^}]*+}|\\\\."
+    private static final java.util.regex.Pattern ELEMENT =
+            java.util.regex.Pattern.compile("(?s)(?<quoted>\\\\Q.*?(?:\\\\E|\\z))|\\\\[pPx]\\{[^}]*+}|\\\\."
                     + "|\\[\\^?+]?+(?:\\[:\\^?[a-z]++:]|\\\\.|[^]])*+]"
                     + "|\\{(?<least>\\d{1,4})(?:,(?<most>\\d{1,4})?)?}|.");
 
@@ -106,7 +106,6 @@ public final class TopicPattern {
     }
 
     private static Refusal invalid(String cause) {
-        return new Refusal(
-                ErrorCode.INVALID_REGULAR_EXPRESSION, "The regular expression is refused: " + cause + ".");
+        return new Refusal(ErrorCode.INVALID_REGULAR_EXPRESSION, "The regular expression is refused: " + cause + ".");
     }
 }

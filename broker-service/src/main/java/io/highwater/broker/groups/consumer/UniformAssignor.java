@@ -98,7 +98,8 @@ final class UniformAssignor implements Assignor {
         }
 
         boolean evenOut() {
-            int least = seats.stream().mapToInt(seat -> loads[seat.member]).min().orElseThrow();
+            int least =
+                    seats.stream().mapToInt(seat -> loads[seat.member]).min().orElseThrow();
             TreeSet<Seat> givers = new TreeSet<>(byLoad);
             seats.stream()
                     .filter(seat -> seat.quota > 0 && loads[seat.member] > least + 1)

@@ -94,7 +94,8 @@ final class ClassicClient {
                 pending = group.sync(new Sync(new Identity(memberId, null), generation, null, null, assign(joined)));
             }
         } else if (answer.join() instanceof Sync.Outcome outcome) {
-            List<TopicPartition> given = ConsumerProtocol.deserializeAssignment(outcome.assignment().duplicate())
+            List<TopicPartition> given = ConsumerProtocol.deserializeAssignment(
+                            outcome.assignment().duplicate())
                     .partitions();
             mustJoin = owned.retainAll(given);
             owned.addAll(given);
@@ -105,7 +106,9 @@ final class ClassicClient {
     private static Map<String, byte[]> assign(Joined joined) {
         Map<String, Subscription> subscriptions = new HashMap<>();
         for (MemberView member : joined.members()) {
-            subscriptions.put(member.id(), ConsumerProtocol.deserializeSubscription(member.metadata().duplicate()));
+            subscriptions.put(
+                    member.id(),
+                    ConsumerProtocol.deserializeSubscription(member.metadata().duplicate()));
         }
         Map<String, byte[]> parts = new HashMap<>();
         if (!subscriptions.isEmpty()) {

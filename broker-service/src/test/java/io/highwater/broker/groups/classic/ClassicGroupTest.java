@@ -106,7 +106,8 @@ class ClassicGroupTest {
         group.pass(ClassicRig.REBALANCE_MILLIS + 1000, result(leading));
 
         assertThat(refusal(waiting)).isEqualTo(ErrorCode.REBALANCE_IN_PROGRESS);
-        assertThat(result(group.join(pair.get(1).memberId())).leaderId()).isEqualTo(pair.get(1).memberId());
+        assertThat(result(group.join(pair.get(1).memberId())).leaderId())
+                .isEqualTo(pair.get(1).memberId());
     }
 
     @Test
@@ -117,7 +118,9 @@ class ClassicGroupTest {
 
         Joined leader = result(group.join(pair.get(1).memberId()));
 
-        assertThat(leader.members()).map(MemberView::id).containsExactly(pair.get(0).memberId(), leader.memberId());
+        assertThat(leader.members())
+                .map(MemberView::id)
+                .containsExactly(pair.get(0).memberId(), leader.memberId());
     }
 
     @Test
@@ -135,14 +138,15 @@ class ClassicGroupTest {
 
     @Test
     void theProtocolIsOneThatAllSpeakAndAMemberWithoutOneIsRefused() {
-        List<Joined> pair =
-                group.pair(ClassicRig.profile(null, "new", "old"), ClassicRig.profile(null, "odd", "old"));
+        List<Joined> pair = group.pair(ClassicRig.profile(null, "new", "old"), ClassicRig.profile(null, "odd", "old"));
 
         assertThat(pair.get(0).protocol()).isEqualTo("old");
-        assertThat(pair.get(0).members()).allMatch(each -> each.metadata().equals(ByteBuffer.wrap(ClassicRig.bytes("old"))));
+        assertThat(pair.get(0).members())
+                .allMatch(each -> each.metadata().equals(ByteBuffer.wrap(ClassicRig.bytes("old"))));
         assertThat(refusal(group.join("", ClassicRig.profile(null, "new"))))
                 .isEqualTo(ErrorCode.INCONSISTENT_GROUP_PROTOCOL);
-        assertThat(refusal(group.join(new Join("", "consumer", ClassicRig.profile(null, "old"), false, true, () -> true))))
+        assertThat(refusal(
+                        group.join(new Join("", "consumer", ClassicRig.profile(null, "old"), false, true, () -> true))))
                 .isEqualTo(ErrorCode.INCONSISTENT_GROUP_PROTOCOL);
         assertThat(group.heartbeat(pair.get(0))).isNull();
     }
@@ -167,7 +171,8 @@ class ClassicGroupTest {
         group.coordinator.failOver();
 
         assertThat(group.heartbeat(pair.get(1))).isEqualTo(ErrorCode.REBALANCE_IN_PROGRESS);
-        assertThat(result(group.sync(result(group.join(pair.get(1).memberId()))))).isEqualTo("0 in 3");
+        assertThat(result(group.sync(result(group.join(pair.get(1).memberId())))))
+                .isEqualTo("0 in 3");
     }
 
     @Test

@@ -47,7 +47,8 @@ final class ClassicRig {
     }
 
     CompletableFuture<Joined> join(String memberId, Profile profile) {
-        return join(new Join(memberId, "connect", profile, false, true, () -> true)).thenApply(Joined.class::cast);
+        return join(new Join(memberId, "connect", profile, false, true, () -> true))
+                .thenApply(Joined.class::cast);
     }
 
     CompletableFuture<Joined> join(String memberId) {

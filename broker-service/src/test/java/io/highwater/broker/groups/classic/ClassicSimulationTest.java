@@ -102,7 +102,9 @@ class ClassicSimulationTest {
         for (ClassicClient client : clients) {
             if (client.isSettled()
                     && group.commit(new Committer(client.memberId, null, client.generation, false, true)) == null) {
-                assertThat(Collections.disjoint(owned, client.owned)).as("seed %d", seed).isTrue();
+                assertThat(Collections.disjoint(owned, client.owned))
+                        .as("seed %d", seed)
+                        .isTrue();
                 owned.addAll(client.owned);
             }
         }

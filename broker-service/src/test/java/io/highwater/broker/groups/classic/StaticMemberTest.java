@@ -51,10 +51,12 @@ class StaticMemberTest {
     void aRestartWithOtherTopicsCausesARebalance() {
         result(group.sync((Joined) result(group.join(consumerOf("orders")))));
 
-        assertThat(((Joined) result(group.join(consumerOf("orders")))).generation()).isEqualTo(1);
-        assertThat(((Joined) result(group.join(consumerOf("refunds")))).generation()).isEqualTo(2);
-        List<Boolean> known = result(group.inspect(each -> List.of(
-                        each.knowsSubscriptions(), each.subscribesTo("refunds"), each.subscribesTo("orders"))));
+        assertThat(((Joined) result(group.join(consumerOf("orders")))).generation())
+                .isEqualTo(1);
+        assertThat(((Joined) result(group.join(consumerOf("refunds")))).generation())
+                .isEqualTo(2);
+        List<Boolean> known = result(group.inspect(
+                each -> List.of(each.knowsSubscriptions(), each.subscribesTo("refunds"), each.subscribesTo("orders"))));
         assertThat(known).containsExactly(true, true, false);
     }
 
@@ -81,7 +83,9 @@ class StaticMemberTest {
         result(group.sync(result(joining)));
         group.pass(40_000, result(joining));
 
-        assertThat(group.describe().members()).map(MemberView::id).containsExactly(pair.get(1).memberId());
+        assertThat(group.describe().members())
+                .map(MemberView::id)
+                .containsExactly(pair.get(1).memberId());
     }
 
     @Test

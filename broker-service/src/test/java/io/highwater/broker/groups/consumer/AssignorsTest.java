@@ -37,7 +37,9 @@ class AssignorsTest {
                 assertThat(new HashSet<>(all)).as("seed %d", seed).isEqualTo(group.partitions());
                 for (int member = 0; member < shares.size(); member++) {
                     Set<UUID> topics = group.subscribers.get(member).topics();
-                    assertThat(shares.get(member)).as("seed %d", seed).allMatch(each -> topics.contains(each.topicId()));
+                    assertThat(shares.get(member))
+                            .as("seed %d", seed)
+                            .allMatch(each -> topics.contains(each.topicId()));
                 }
             }
         }
@@ -106,7 +108,8 @@ class AssignorsTest {
         Set<UUID> both = Set.of(ORDERS, PAYMENTS);
         Map<UUID, Integer> counts = Map.of(ORDERS, 6, PAYMENTS, 6);
         Subscriber newcomer = new Subscriber(both, Set.of());
-        Subscriber first = new Subscriber(both, uniform.assign(List.of(newcomer), counts).get(0));
+        Subscriber first =
+                new Subscriber(both, uniform.assign(List.of(newcomer), counts).get(0));
 
         assertThat(uniform.assign(List.of(first, newcomer, newcomer), counts))
                 .allSatisfy(share -> assertThat(share)

@@ -26,7 +26,8 @@ class SubscriptionsTest {
         assertOwns(2);
         group.coordinator.growTopic("orders", 3);
         assertOwns(3);
-        List<Boolean> subscribed = result(group.inspect(each -> List.of(each.subscribesTo("orders"), each.subscribesTo("records"))));
+        List<Boolean> subscribed =
+                result(group.inspect(each -> List.of(each.subscribesTo("orders"), each.subscribesTo("records"))));
         assertThat(subscribed).containsExactly(true, false);
         group.coordinator.deleteTopic("orders");
         group.coordinator.createTopic("orders", 1);

@@ -54,17 +54,42 @@ class TopicPatternTest {
 
     @Test
     void theLongestAndDeepestPatternsWorkAndLongerOnesAreRefused() {
-        assertThat(TopicPattern.compile("a?".repeat(1000)).matches("a".repeat(249))).isTrue();
-        assertThat(TopicPattern.compile("(".repeat(50) + "a" + ")*".repeat(50)).matches("aa")).isTrue();
+        assertThat(TopicPattern.compile("a?".repeat(1000)).matches("a".repeat(249)))
+                .isTrue();
+        assertThat(TopicPattern.compile("(".repeat(50) + "a" + ")*".repeat(50)).matches("aa"))
+                .isTrue();
         assertThatThrownBy(() -> TopicPattern.compile("a".repeat(2001))).hasMessageContaining("2000 characters");
-        assertThatThrownBy(() -> TopicPattern.compile("(".repeat(51) + ")".repeat(51))).hasMessageContaining("nests");
+        assertThatThrownBy(() -> TopicPattern.compile("(".repeat(51) + ")".repeat(51)))
+                .hasMessageContaining("nests");
     }
 
     @Test
     void whatIsAcceptedCompilesToAProgramOfAboutTheMeasuredSize() {
         List<String> pieces = List.of(
-                "a", "a", "(", "(", ")", ")", "{60}", "{0,60}", "{60,}", "){60}", "a{60}", "[", "]", "^", "\\", "\\Q",
-                "\\E", "(?i)", "(?:", "|", "*", "?", "[:alpha:]", "-");
+                "a",
+                "a",
+                "(",
+                "(",
+                ")",
+                ")",
+                "{60}",
+                "{0,60}",
+                "{60,}",
+                "){60}",
+                "a{60}",
+                "[",
+                "]",
+                "^",
+                "\\",
+                "\\Q",
+                "\\E",
+                "(?i)",
+                "(?:",
+                "|",
+                "*",
+                "?",
+                "[:alpha:]",
+                "-");
         Random random = new Random(1);
         int accepted = 0;
         for (int round = 0; round < 30_000; round++) {

@@ -70,7 +70,9 @@ public record ConsumerGroupHeartbeatHandler(Coordinators<GroupDirectory> coordin
             Replies.byTopic(reply.assignment())
                     .forEach((topic, indexes) -> assignment
                             .topicPartitions()
-                            .add(new TopicPartitions().setTopicId(KafkaTerms.id(topic)).setPartitions(indexes)));
+                            .add(new TopicPartitions()
+                                    .setTopicId(KafkaTerms.id(topic))
+                                    .setPartitions(indexes)));
             response.setAssignment(assignment);
         }
         return response;

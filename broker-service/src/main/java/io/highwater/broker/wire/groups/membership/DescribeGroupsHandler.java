@@ -37,7 +37,8 @@ public record DescribeGroupsHandler(Coordinators<GroupDirectory> coordinators, C
                 .<ClassicDescription>read(groupId, (groups, answer) -> answer.send(protocol.describe(groups, groupId)))
                 .handle((group, failure) -> failure == null ? described(group) : refused(failure, version))
                 .thenApply(group -> group.setGroupId(groupId)
-                        .setAuthorizedOperations(group.errorCode() == 0 ? operations : KafkaTerms.OPERATIONS_NOT_ASKED));
+                        .setAuthorizedOperations(
+                                group.errorCode() == 0 ? operations : KafkaTerms.OPERATIONS_NOT_ASKED));
     }
 
     private static DescribedGroup described(ClassicDescription group) {
