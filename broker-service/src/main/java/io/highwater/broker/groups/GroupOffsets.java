@@ -22,7 +22,7 @@ final class GroupOffsets {
     private final CoordinatorContext context;
     private final GroupMemory memory;
     private final String groupId;
-    private final int groupIdBytes;
+    private final long groupIdBytes;
     private final Map<PartitionId, CommittedOffset> committed = new HashMap<>();
     private final Map<PartitionId, List<Pending>> pending = new HashMap<>();
     private long sizeBytes;
