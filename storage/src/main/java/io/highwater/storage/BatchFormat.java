@@ -55,6 +55,15 @@ final class BatchFormat {
         return bytes.getLong(at + MAX_TIMESTAMP);
     }
 
+    static int recordCount(ByteBuffer bytes, int at) {
+        return bytes.getInt(at + RECORD_COUNT);
+    }
+
+    /** When its tombstones expire, or {@link Now#NEVER} until compaction has set that. */
+    static long deleteHorizon(ByteBuffer bytes, int at) {
+        return hasAttribute(bytes, at, DELETE_HORIZON_BIT) ? bytes.getLong(at + BASE_TIMESTAMP) : Now.NEVER;
+    }
+
     /** The time that a broker stamped on the batch, or {@link #NO_TIMESTAMP}. */
     static long logAppendTime(ByteBuffer bytes, int at) {
         return hasAttribute(bytes, at, LOG_APPEND_TIME_BIT) ? maxTimestamp(bytes, at) : NO_TIMESTAMP;
@@ -68,6 +77,12 @@ final class BatchFormat {
         CRC32C crc = new CRC32C();
         crc.update(bytes.slice(at + ATTRIBUTES, sizeBytes(bytes, at) - ATTRIBUTES));
         return (int) crc.getValue();
+    }
+
+    /** Sets the length and the CRC of a batch that fills the buffer. */
+    static ByteBuffer seal(ByteBuffer batch) {
+        batch.putInt(LENGTH, batch.limit() - PREFIX_BYTES);
+        return batch.putInt(CRC, computeCrc(batch, 0));
     }
 
     /** Whether a whole batch with a true CRC lies between the position and the buffer's limit. */

@@ -45,8 +45,21 @@ sealed interface Change {
 
     record Delete(StoredLog log) implements Journalled {}
 
-    /** A truncation, or a repair, which finds its own offset. A checkpoint makes it durable. */
-    record Cut(StoredLog log, long offset, boolean repair, Consumer<LogSummary> done) implements Change {}
+    /** A change that the log's loop waits for, and then takes the log over anew. A checkpoint makes it durable. */
+    sealed interface Barrier extends Change {
+        StoredLog log();
+
+        Consumer<LogSummary> done();
+    }
+
+    /** A truncation, or a repair, which finds its own offset. */
+    record Cut(StoredLog log, long offset, boolean repair, Consumer<LogSummary> done) implements Barrier {}
+
+    record Reset(StoredLog log, long offset, int epochBefore, long tombstoneHorizon, Consumer<LogSummary> done)
+            implements Barrier {}
+
+    /** A checkpoint makes it durable. */
+    record AdvanceStart(StoredLog log, long offset) implements Change {}
 
     record Damage(StoredLog log, long fromOffset) implements Change {}
 

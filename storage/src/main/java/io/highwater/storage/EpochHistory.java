@@ -20,23 +20,35 @@ final class EpochHistory {
         this.starts = starts;
     }
 
+    /** Of a log that begins at the offset, and knows only the epoch of what came before, if that. */
+    static EpochHistory before(long offset, int epoch) {
+        return epoch < 0 || offset == 0 ? EMPTY : new EpochHistory(List.of(new Start(epoch, offset - 1)));
+    }
+
     int lastEpoch() {
         return starts.isEmpty()
                 ? PartitionLog.NO_EPOCH
                 : starts.get(starts.size() - 1).epoch();
     }
 
+    /** The first batch after a reset may begin before all that is known here, and then replaces it. */
     EpochHistory withBatch(int epoch, long baseOffset) {
-        if (epoch <= lastEpoch()) {
+        if (epoch <= lastEpoch() && (starts.isEmpty() || starts.get(0).offset() <= baseOffset)) {
             return this;
         }
-        List<Start> longer = new ArrayList<>(starts);
+        List<Start> longer = new ArrayList<>(below(baseOffset).starts);
         longer.add(new Start(epoch, baseOffset));
         return new EpochHistory(List.copyOf(longer));
     }
 
     EpochHistory below(long endOffset) {
         return new EpochHistory(List.copyOf(starts.subList(0, count(start -> start.offset() < endOffset))));
+    }
+
+    /** Without the epochs that ended at or before the offset. */
+    EpochHistory from(long offset) {
+        int ended = Math.max(0, count(start -> start.offset() <= offset) - 1);
+        return new EpochHistory(List.copyOf(starts.subList(ended, starts.size())));
     }
 
     int epochAt(long offset) {

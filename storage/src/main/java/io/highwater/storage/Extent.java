@@ -6,18 +6,30 @@ import java.util.stream.Stream;
 /**
  * What a reader may find in a log's segment files.
  *
- * @param generation changes when the log is cut or deleted
+ * @param generation changes when files are cut, replaced or deleted
  */
-record Extent(List<Segment> closed, Segment active, EpochHistory epochs, int generation) {
+record Extent(List<Segment> closed, Segment active, EpochHistory epochs, long tombstoneHorizon, int generation) {
 
+    static Extent of(LogState state, int generation) {
+        return new Extent(state.closed, state.active, state.epochs, state.compaction.tombstoneHorizon, generation);
+    }
+
+    /** The first segment, if the offset lies before it. */
     Segment segmentHolding(long offset) {
         int before = Sorted.countLeading(closed, segment -> segment.endOffset() <= offset);
         return before < closed.size() ? closed.get(before) : active;
     }
 
-    List<Segment> segmentsBelow(long endOffset) {
+    /** Those that hold any offset of the range. */
+    List<Segment> segmentsBetween(long startOffset, long endOffset) {
         return Stream.concat(closed.stream(), Stream.of(active))
-                .filter(segment -> segment.sizeBytes() > 0 && segment.baseOffset() < endOffset)
+                .filter(segment ->
+                        Math.max(segment.baseOffset(), startOffset) < Math.min(segment.endOffset(), endOffset))
                 .toList();
+    }
+
+    long sizeBytes() {
+        return active.sizeBytes()
+                + closed.stream().mapToLong(Segment::sizeBytes).sum();
     }
 }

@@ -44,9 +44,8 @@ final class Journal {
         writerWokenAt = ring.head();
     }
 
-    /** Checkpoints keep half of the ring free, so a batch of a third always fits in the end. */
     int maxBatchBytes() {
-        return (int) Math.min(BatchFormat.MAX_BYTES, ring.sizeBytes() / 3);
+        return ring.maxBatchBytes();
     }
 
     /** Takes the list over. */

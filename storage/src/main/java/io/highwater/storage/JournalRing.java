@@ -52,6 +52,11 @@ final class JournalRing implements Closeable {
         return sizeBytes;
     }
 
+    /** Checkpoints keep half of the ring free, so a batch of a third always fits in the end. */
+    int maxBatchBytes() {
+        return (int) Math.min(BatchFormat.MAX_BYTES, sizeBytes / 3);
+    }
+
     /** The position of the next frame. */
     long head() {
         return head.get();
@@ -92,9 +97,7 @@ final class JournalRing implements Closeable {
             if (!staging.hasRemaining()) {
                 writeStaged();
             }
-            int count = Math.min(bytes.limit() - from, staging.remaining());
-            staging.put(staging.position(), bytes, from, count).position(staging.position() + count);
-            from += count;
+            from += Blocks.putSome(staging, bytes, from, bytes.limit() - from);
         }
     }
 

@@ -11,7 +11,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Joins the shards, the journal and the segment writer into a store. */
-final class JournalledStore implements LogStore {
+final class JournalledStore implements LogStore, LogEvents {
+    /** The keys of a compaction take at most the heap divided by this. */
+    private static final int HEAP_PER_KEY_TABLE = 6;
+
     private final Disk disk;
     private final StoreSettings settings;
     private final StoreStatus status;
@@ -30,6 +33,7 @@ final class JournalledStore implements LogStore {
             StoreExecutors executors,
             StoreStatus status,
             StoreOpening opening,
+            Supplier<UUID> randomIds,
             OpenFiles openFiles)
             throws IOException {
         this.disk = disk;
@@ -38,14 +42,20 @@ final class JournalledStore implements LogStore {
         this.openFiles = openFiles;
         pool = new ChunkPool(settings.tailBytes());
         SegmentReader reader = new SegmentReader(disk, pool);
-        StoreOpening.Opened opened = opening.open(reader, status);
+        FileRemover remover = openFiles.add(new FileRemover(disk, executors.reads(), status));
+        StoreOpening.Opened opened = opening.open(reader, remover, status);
         identity = opened.identity();
         stored = opened.stored();
         ring = opened.ring();
-        writer = new SegmentWriter(stored, ring, executors.segments(), status);
+        long keyBytes = Math.min(settings.tailBytes(), Runtime.getRuntime().maxMemory() / HEAP_PER_KEY_TABLE);
+        Cleaner.Tools tools = new Cleaner.Tools(disk, reader, pool, randomIds, keyBytes, ring.maxBatchBytes());
+        Cleaner cleaner = openFiles.add(new Cleaner(tools, executors.reads(), status));
+        Upkeep upkeep = new Upkeep(stored, new Compactions(stored, cleaner, status), status);
+        writer = new SegmentWriter(stored, upkeep, this, ring, executors.segments(), status);
+        cleaner.announceReportsTo(writer::wake);
         journal = new Journal(ring, writer, executors.journal(), status);
         Shard.Shared shared =
-                new Shard.Shared(settings.dataDir(), status, pool, journal, writer, reader, executors.reads());
+                new Shard.Shared(settings.dataDir(), status, pool, journal, writer, upkeep, reader, executors.reads());
         for (Executor loop : executors.loops()) {
             shards.add(new Shard(
                     shared, loop, settings.tailBytes() / executors.loops().size()));
@@ -67,8 +77,8 @@ final class JournalledStore implements LogStore {
         try {
             StoreOpening opening = new StoreOpening(disk, settings, owner, randomIds, openFiles);
             JournalledStore store =
-                    new JournalledStore(disk, settings, executors, new StoreStatus(onDiskFailure), opening, openFiles);
-            store.writer.start(store.journal::reclaim, log -> store.shardOf(log).reportDamage(log));
+                    new JournalledStore(disk, settings, executors, new StoreStatus(onDiskFailure), opening, randomIds, openFiles);
+            store.writer.start(store.journal::reclaim);
             return store;
         } catch (IOException | RuntimeException e) {
             try (openFiles) {
@@ -79,6 +89,21 @@ final class JournalledStore implements LogStore {
 
     private Shard shardOf(StoredLog log) {
         return shards.get(log.partition().shard(shards.size()));
+    }
+
+    @Override
+    public void reportDamage(StoredLog log) {
+        shardOf(log).tell(log, ShardLog::noteDamage);
+    }
+
+    @Override
+    public void reportStart(StoredLog log, long startOffset) {
+        shardOf(log).tell(log, own -> own.noteStart(startOffset));
+    }
+
+    @Override
+    public void reportCompacted(StoredLog log, long endOffset) {
+        shardOf(log).tell(log, own -> own.recent.evictUpTo(endOffset));
     }
 
     @Override
@@ -107,8 +132,14 @@ final class JournalledStore implements LogStore {
 
     @Override
     public StoreStatistics statistics() throws IOException {
-        long freeBytes = Math.min(disk.freeBytes(settings.dataDir()), disk.freeBytes(settings.journalDir()));
-        return new StoreStatistics(ring.writtenBytes(), journal.usedBytes(), pool.usedBytes(), freeBytes);
+        long freeDataBytes = disk.freeBytes(settings.dataDir());
+        return new StoreStatistics(
+                ring.writtenBytes(),
+                journal.usedBytes(),
+                pool.usedBytes(),
+                Math.min(freeDataBytes, disk.freeBytes(settings.journalDir())),
+                disk.totalBytes(settings.dataDir()),
+                freeDataBytes);
     }
 
     @Override

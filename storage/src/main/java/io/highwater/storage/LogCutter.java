@@ -21,21 +21,23 @@ final class LogCutter {
     private final Disk disk;
     private final SegmentReader reader;
     private final ProducerSnapshots snapshots;
+    private final FileRemover remover;
     private final StoreStatus status;
 
-    LogCutter(Disk disk, SegmentReader reader, ProducerSnapshots snapshots, StoreStatus status) {
+    LogCutter(Disk disk, SegmentReader reader, ProducerSnapshots snapshots, FileRemover remover, StoreStatus status) {
         this.disk = disk;
         this.reader = reader;
         this.snapshots = snapshots;
+        this.remover = remover;
         this.status = status;
     }
 
     /** Cuts the state of a log whose batches are all in its files. */
     void cutState(StoredLog log, long offset, boolean repair) throws IOException {
         LogState state = log.state;
+        EpochHistory epochs = state.epochs;
         log.outdateExtent();
         if (offset < state.endOffset()) {
-            EpochHistory epochs = state.epochs;
             snapshots.rewind(log, offset);
             if (!readOn(log, offset, epochs)) {
                 state.markDamagedFrom(state.endOffset());
@@ -45,8 +47,25 @@ final class LogCutter {
             setAsideBeyondEnd(log);
             state.damagedFrom = repair ? LogState.INTACT : Math.min(state.damagedFrom, state.endOffset());
         }
+        if (state.endOffset() < state.startOffset) {
+            state.restartAt(state.startOffset, epochs.epochAt(state.startOffset - 1));
+        }
         state.highWatermark = Math.min(state.highWatermark, state.endOffset());
+        state.compaction.compactedOffset = Math.min(state.compaction.compactedOffset, state.endOffset());
+        log.compactionGoalOffset = 0;
         state.cutPending = true;
+    }
+
+    /** As {@link #cutState}, for a log whose active segment is not open. Nothing of it has to reach the files. */
+    void resetState(Change.Reset reset) {
+        StoredLog log = reset.log();
+        log.outdateExtent();
+        log.dropUnwrittenAfter(-1);
+        log.segmentUnsynced = false;
+        log.compactionGoalOffset = 0;
+        log.state.restartAt(reset.offset(), reset.epochBefore());
+        log.state.compaction.tombstoneHorizon = reset.tombstoneHorizon();
+        log.state.cutPending = true;
     }
 
     /** Removes from the files whatever lies beyond the state's end, durably. */
@@ -59,6 +78,10 @@ final class LogCutter {
             SmallFiles.cutAndSync(disk, log.activeFile(), active.sizeBytes());
             SmallFiles.cutAndSync(
                     disk, log.files.file(active.baseOffset(), LogFiles.INDEX), SegmentIndex.fileBytes(active));
+            // It may describe a log that was reset, or a segment that takes batches again after it was compacted.
+            if (disk.exists(log.files.file(active.endOffset(), LogFiles.SNAPSHOT))) {
+                snapshots.writeSynced(log);
+            }
             disk.syncDirectory(log.files.directory());
         }
         log.state.cutPending = false;
@@ -68,7 +91,7 @@ final class LogCutter {
     private void deleteFrom(StoredLog log, String suffix, long firstOffset) throws IOException {
         for (long offset : log.files.offsets(disk, suffix)) {
             if (offset >= firstOffset) {
-                disk.delete(log.files.file(offset, suffix));
+                remover.remove(log.files.file(offset, suffix));
             }
         }
     }
@@ -76,9 +99,12 @@ final class LogCutter {
     /** Takes in the good batches that the files hold beyond the state's end. The log may have had more, so it is damaged. */
     void salvage(StoredLog log) throws IOException {
         readOn(log, Long.MAX_VALUE, null);
+        if (log.state.endOffset() < log.state.startOffset) {
+            log.state.restartAt(log.state.startOffset, PartitionLog.NO_EPOCH);
+        }
         log.state.markDamagedFrom(log.state.endOffset());
         log.segmentUnsynced = log.state.active.sizeBytes() > 0;
-        log.directoryUnsynced = log.segmentUnsynced;
+        log.directoryUnsynced |= log.segmentUnsynced;
         log.publish();
     }
 
@@ -96,7 +122,7 @@ final class LogCutter {
                         return true;
                     }
                     if (cursor.passed().baseOffset() != state.active.baseOffset()) {
-                        snapshots.write(log);
+                        snapshots.writeSynced(log);
                         state.roll();
                     }
                     state.apply(cursor.batch(), 0, status.uptimeMillis());

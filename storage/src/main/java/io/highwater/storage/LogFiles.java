@@ -15,6 +15,8 @@ record LogFiles(Path dataDir, PartitionId partition) {
     static final String SEGMENT = ".log";
     static final String INDEX = ".index";
     static final String SNAPSHOT = ".producers";
+    static final String START = ".start";
+    static final String DRAFT = ".compacting";
     static final String SET_ASIDE = ".set-aside";
 
     private static final int DIGITS = 20;
@@ -39,9 +41,18 @@ record LogFiles(Path dataDir, PartitionId partition) {
         return directory().resolve("0".repeat(DIGITS - digits.length()) + digits + suffix);
     }
 
+    /** Where that pass of compaction writes the segment. */
+    Path draft(long baseOffset, long pass) {
+        return file(baseOffset, "." + pass + DRAFT);
+    }
+
     /** The offsets in the names of the files of one kind, rising. */
     List<Long> offsets(Disk disk, String suffix) throws IOException {
-        return disk.list(directory()).stream()
+        return offsets(disk.list(directory()), suffix);
+    }
+
+    static List<Long> offsets(List<String> names, String suffix) {
+        return names.stream()
                 .map(NUMBERED::matcher)
                 .filter(match -> match.matches() && match.group(2).equals(suffix))
                 .map(match -> Long.parseLong(match.group(1)))

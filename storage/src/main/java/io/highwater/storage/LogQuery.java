@@ -3,9 +3,12 @@ package io.highwater.storage;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -14,13 +17,25 @@ final class LogQuery {
     private static final Logger LOG = LoggerFactory.getLogger(LogQuery.class);
 
     private interface DiskWork<T> {
-        T run() throws IOException;
+        T run(Extent files) throws IOException;
+    }
+
+    /** Retention was quicker than the read. The loop has heard of that by the time that it answers. */
+    private static final class Deleted extends IOException {
+        private static final long serialVersionUID = 1;
+
+        final long offset;
+
+        Deleted(long offset) {
+            this.offset = offset;
+        }
     }
 
     private final Shard shard;
     private final Shard.Shared shared;
     private final ShardLog log;
     private final int generation;
+    private final long startOffset;
     private final long tailStart;
 
     LogQuery(Shard shard, ShardLog log) {
@@ -28,23 +43,25 @@ final class LogQuery {
         this.log = log;
         shared = shard.shared;
         generation = log.generation();
+        startOffset = log.startOffset();
         tailStart = log.recent.startOffset(log.endOffset());
     }
 
     void read(long fromOffset, long endOffset, int maxBytes, boolean atLeastOne, Outcome<Batches> outcome) {
         if (!log.isSteady()) {
             outcome.refused(overtaken());
-        } else if (fromOffset < log.startOffset() || fromOffset > log.endOffset()) {
-            outcome.refused(log.refusal(
-                    ErrorCode.OFFSET_OUT_OF_RANGE,
-                    "runs from offset " + log.startOffset() + " to " + log.endOffset() + ", without " + fromOffset));
+        } else if (fromOffset < startOffset || fromOffset > log.endOffset()) {
+            outcome.refused(outOfRange(fromOffset));
         } else if (fromOffset >= endOffset || (maxBytes < BatchFormat.HEADER_BYTES && !atLeastOne)) {
             outcome.succeeded(SharedBatches.none(fromOffset));
         } else if (fromOffset < tailStart) {
-            fromDisk(
-                    () -> shared.reader().read(log.stored, fromOffset, endOffset, maxBytes, atLeastOne),
-                    Batches::release,
-                    outcome);
+            DiskWork<Batches> work = files -> {
+                if (fromOffset < files.segmentHolding(fromOffset).baseOffset()) {
+                    throw new Deleted(fromOffset);
+                }
+                return shared.reader().read(log.stored, files, fromOffset, endOffset, maxBytes, atLeastOne);
+            };
+            fromDisk(work, Batches::release, () -> {}, outcome);
         } else {
             SharedBatches batches = log.recent.read(fromOffset, endOffset, maxBytes, atLeastOne);
             outcome.succeeded(pinsTooMuch(batches) ? batches.compacted(shared.pool()) : batches);
@@ -62,65 +79,94 @@ final class LogQuery {
     }
 
     void findByTimestamp(long timestamp, long endOffset, Outcome<Optional<TimedOffset>> outcome) {
-        Change.Append candidate = log.recent.upTo(endOffset).stream()
-                .filter(batch -> batch.maxTimestamp() >= timestamp)
-                .findFirst()
-                .orElse(null);
-        search(candidate, endOffset, outcome, files -> timestamp);
+        List<Change.Append> candidates = candidates(
+                endOffset,
+                batches -> batches.filter(batch -> batch.maxTimestamp() >= timestamp)
+                        .findFirst());
+        search(candidates, endOffset, outcome, files -> timestamp);
     }
 
     void findMaxTimestamp(long endOffset, Outcome<Optional<TimedOffset>> outcome) {
-        Change.Append candidate = log.recent.upTo(endOffset).stream()
-                .reduce((best, batch) -> batch.maxTimestamp() > best.maxTimestamp() ? batch : best)
-                .orElse(null);
-        long inTail = candidate == null ? BatchFormat.NO_TIMESTAMP : candidate.maxTimestamp();
-        search(candidate, endOffset, outcome, files -> Math.max(inTail, files.maxTimestamp()));
+        List<Change.Append> candidates = candidates(
+                endOffset,
+                batches -> batches.reduce((best, batch) -> batch.maxTimestamp() > best.maxTimestamp() ? batch : best));
+        search(
+                candidates,
+                endOffset,
+                outcome,
+                files -> candidates.stream()
+                        .mapToLong(batch -> TimestampSearch.maxInBatch(batch.bytes(), startOffset))
+                        .reduce(files.maxTimestamp(), Math::max));
+    }
+
+    /** The tail's batch that the start lies inside, whose header says too little, and the best of those after it. */
+    private List<Change.Append> candidates(
+            long endOffset, Function<Stream<Change.Append>, Optional<Change.Append>> best) {
+        List<Change.Append> batches = log.recent.between(startOffset, endOffset);
+        int straddling = Sorted.countLeading(batches, batch -> batch.baseOffset() < startOffset);
+        List<Change.Append> candidates = new ArrayList<>(batches.subList(0, straddling));
+        best.apply(batches.stream().skip(straddling)).ifPresent(candidates::add);
+        return candidates;
     }
 
     private interface Target {
         long timestamp(TimestampSearch files) throws IOException;
     }
 
-    /** Looks in the files, and failing that in the tail's candidate. */
+    /** Looks in the files, and failing that in the tail's candidates. */
     private void search(
-            Change.@Nullable Append candidate, long endOffset, Outcome<Optional<TimedOffset>> outcome, Target target) {
+            List<Change.Append> candidates, long endOffset, Outcome<Optional<TimedOffset>> outcome, Target target) {
         if (!log.isSteady()) {
             outcome.refused(overtaken());
             return;
         }
         long filesEnd = Math.min(endOffset, tailStart);
-        if (candidate != null) {
-            candidate.chunk().retain();
-        }
-        DiskWork<Optional<TimedOffset>> work = () -> {
-            try {
-                TimestampSearch files = new TimestampSearch(shared.reader(), log.stored, filesEnd);
-                long timestamp = target.timestamp(files);
-                Optional<TimedOffset> found = files.firstAtOrAfter(timestamp);
-                return found.isPresent() || candidate == null
-                        ? found
-                        : TimestampSearch.inBatch(candidate.bytes(), timestamp);
-            } finally {
-                if (candidate != null) {
-                    candidate.chunk().release();
-                }
+        DiskWork<Optional<TimedOffset>> work = extent -> {
+            TimestampSearch files = new TimestampSearch(shared.reader(), log.stored, extent, startOffset, filesEnd);
+            long timestamp = target.timestamp(files);
+            Optional<TimedOffset> found = files.firstAtOrAfter(timestamp);
+            for (Change.Append batch : candidates) {
+                found = found.or(() -> TimestampSearch.inBatch(batch.bytes(), timestamp, startOffset));
             }
+            return found;
         };
-        if (filesEnd > log.startOffset() || (candidate != null && BatchValidator.isExpensive(candidate.bytes()))) {
-            fromDisk(work, found -> {}, outcome);
+        if (filesEnd > startOffset || candidates.stream().anyMatch(batch -> BatchValidator.isExpensive(batch.bytes()))) {
+            candidates.forEach(batch -> batch.chunk().retain());
+            fromDisk(work, found -> {}, () -> candidates.forEach(batch -> batch.chunk().release()), outcome);
         } else {
             attempt(work, found -> {}, outcome).run();
         }
     }
 
-    private <T> void fromDisk(DiskWork<T> work, Consumer<T> discard, Outcome<T> outcome) {
-        shared.status().post(shared.reads(), () -> shard.post(attempt(work, discard, outcome)));
+    private <T> void fromDisk(DiskWork<T> work, Consumer<T> discard, Runnable afterwards, Outcome<T> outcome) {
+        shared.status().post(shared.reads(), () -> {
+            Runnable answer = attempt(files -> untilSettled(work, files, discard), discard, outcome);
+            afterwards.run();
+            shard.post(answer);
+        });
+    }
+
+    /** What was read while retention or compaction changed the files proves nothing, so it is read again. */
+    private <T> T untilSettled(DiskWork<T> work, Extent first, Consumer<T> discard) throws IOException {
+        for (Extent files = first; ; files = log.stored.extent()) {
+            try {
+                T result = work.run(files);
+                if (!log.stored.hasReplaced(files)) {
+                    return result;
+                }
+                discard.accept(result);
+            } catch (IOException e) {
+                if (!log.stored.hasReplaced(files)) {
+                    throw e;
+                }
+            }
+        }
     }
 
     /** Does the work on this thread, and returns the answer for the loop to give. */
     private <T> Runnable attempt(DiskWork<T> work, Consumer<T> discard, Outcome<T> outcome) {
         try {
-            T result = work.run();
+            T result = work.run(log.stored.extent());
             return () -> {
                 if (log.generation() == generation) {
                     outcome.succeeded(result);
@@ -140,6 +186,10 @@ final class LogQuery {
             outcome.refused(overtaken());
             return;
         }
+        if (cause instanceof Deleted deleted) {
+            outcome.refused(outOfRange(deleted.offset));
+            return;
+        }
         if (cause instanceof ChunkPool.Exhausted) {
             outcome.refused(log.refusal(
                     ErrorCode.KAFKA_STORAGE_ERROR,
@@ -154,6 +204,12 @@ final class LogQuery {
         }
         outcome.refused(
                 log.refusal(ErrorCode.KAFKA_STORAGE_ERROR, "cannot be read on this broker; its own log says why"));
+    }
+
+    private Refusal outOfRange(long offset) {
+        return log.refusal(
+                ErrorCode.OFFSET_OUT_OF_RANGE,
+                "runs from offset " + log.startOffset() + " to " + log.endOffset() + ", without " + offset);
     }
 
     private Refusal overtaken() {

@@ -14,7 +14,10 @@ public interface LogShard {
         /** The log's synced offset has risen. */
         void synced(PartitionLog log);
 
-        /** A read found the log damaged. */
+        /** The log's start offset has risen, durably. The {@code done} of a cut or reset stands in for this. */
+        default void startMoved(PartitionLog log) {}
+
+        /** A read or a compaction found the log damaged. */
         void damaged(PartitionLog log);
 
         /** {@link LogShard#hasRoom()} is true again. */
@@ -41,6 +44,15 @@ public interface LogShard {
     /** Hands everything appended since the last call to the journal. Called once at the end of a loop's turn. */
     void flush();
 
-    /** Called every few tens of milliseconds with monotonic time. Costs nothing for idle logs. */
-    void tick(long nowMillis);
+    /**
+     * Called every few tens of milliseconds. Costs nothing for idle logs.
+     *
+     * @param nowMillis monotonic time
+     * @param wallClockMillis what record timestamps are compared with
+     */
+    void tick(long nowMillis, long wallClockMillis);
+
+    default void tick(long nowMillis) {
+        tick(nowMillis, 0);
+    }
 }

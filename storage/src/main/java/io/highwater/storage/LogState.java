@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a log's files hold, and what is derived from them. A checkpoint stores it in the catalog. */
@@ -14,12 +15,16 @@ final class LogState {
     /** The segments before the active one. The list is replaced, never changed, because readers share it. */
     List<Segment> closed = List.of();
 
-    /** Empty only while the whole log is. */
+    /** While it is empty, it has no file. */
     Segment active = Segment.empty(0);
 
     EpochHistory epochs = EpochHistory.EMPTY;
     Producers producers = new Producers();
+    final CompactionState compaction = new CompactionState();
+
+    /** The first segment may begin before it. */
     long startOffset;
+
     long highWatermark;
 
     /** The offset from which stored bytes cannot be trusted. */
@@ -35,6 +40,60 @@ final class LogState {
 
     long endOffset() {
         return active.endOffset();
+    }
+
+    boolean isEmpty() {
+        return closed.isEmpty() && active.sizeBytes() == 0;
+    }
+
+    long firstBaseOffset() {
+        return first().baseOffset();
+    }
+
+    private Segment first() {
+        return closed.isEmpty() ? active : closed.get(0);
+    }
+
+    boolean hasSegmentBelowStart() {
+        return !isEmpty() && first().endOffset() <= startOffset;
+    }
+
+    /** Of the closed ones. The epoch of the last offset that goes is still known afterwards. */
+    void dropSegmentsBelowStart() {
+        closed = closed.stream()
+                .filter(segment -> segment.endOffset() > startOffset)
+                .toList();
+        epochs = epochs.from(firstBaseOffset() - 1);
+    }
+
+    /** Puts a compacted segment in place of the closed ones whose offsets it covers. */
+    void replaceSegments(Segment cleaned) {
+        closed = closed.stream()
+                .filter(old -> old.baseOffset() <= cleaned.baseOffset() || old.baseOffset() >= cleaned.endOffset())
+                .map(old -> old.baseOffset() == cleaned.baseOffset() ? cleaned : old)
+                .toList();
+    }
+
+    /** Makes it an empty log at the offset. */
+    void restartAt(long offset, int epochBefore) {
+        closed = List.of();
+        active = Segment.empty(offset);
+        epochs = EpochHistory.before(offset, epochBefore);
+        producers = Producers.unknownBelow(offset);
+        startOffset = offset;
+        highWatermark = offset;
+        damagedFrom = damaged() ? offset : INTACT;
+        compaction.compactedOffset = offset;
+        compaction.unfilteredOffset = Long.MAX_VALUE;
+    }
+
+    /** If a segment begins at the offset: the one that ends there, or an empty one if that is gone. */
+    Optional<Segment> placeAtBoundary(long offset) {
+        return offset == firstBaseOffset()
+                ? Optional.of(Segment.empty(offset))
+                : closed.stream()
+                        .filter(segment -> segment.endOffset() == offset)
+                        .findFirst();
     }
 
     boolean damaged() {
@@ -57,7 +116,7 @@ final class LogState {
     void apply(ByteBuffer bytes, int at, long uptimeMillis) {
         epochs = epochs.withBatch(BatchFormat.leaderEpoch(bytes, at), BatchFormat.baseOffset(bytes, at));
         producers.apply(bytes, at, uptimeMillis);
-        active = active.withBatch(bytes, at);
+        active = active.withBatch(bytes, at, uptimeMillis);
     }
 
     /** Goes back to an earlier place in the log, given the producers as they were there. */
@@ -77,9 +136,10 @@ final class LogState {
         out.writeLong(damagedFrom);
         out.writeBoolean(hasSetAside);
         out.writeBoolean(cutPending);
+        compaction.writeTo(out);
         out.writeInt(closed.size());
         for (Segment segment : segments()) {
-            out.write(segment.toBytes());
+            segment.writeTo(out);
         }
         epochs.writeTo(out);
         producers.writeTo(out);
@@ -93,6 +153,7 @@ final class LogState {
         state.damagedFrom = in.getLong();
         state.hasSetAside = in.get() != 0;
         state.cutPending = in.get() != 0;
+        state.compaction.readFrom(in);
         List<Segment> closed = new ArrayList<>();
         for (int left = in.getInt(); left > 0; left--) {
             closed.add(Segment.readFrom(in));

@@ -13,7 +13,7 @@ public interface LogStore extends AutoCloseable {
     /**
      * Locks the directories, checks their format and owner, and recovers. Blocks, and needs none of the executors to run.
      *
-     * @param randomIds gives the ids of new directories and journals
+     * @param randomIds gives the ids of new directories and journals, and the secrets under which compaction hashes keys
      * @param onDiskFailure told once, on a storage thread, when a write or a sync fails. Nothing is reported as synced
      *     after that, and the process should exit.
      * @throws IOException with a message for the operator, if the directory is in use, belongs to someone else, has a

@@ -7,6 +7,7 @@ record LogSummary(
         long highWatermark,
         EpochHistory epochs,
         Producers producers,
+        boolean empty,
         boolean damaged,
         boolean hasSetAside) {
 
@@ -17,6 +18,7 @@ record LogSummary(
                 state.highWatermark,
                 state.epochs,
                 state.producers.copy(),
+                state.isEmpty(),
                 state.damaged(),
                 state.hasSetAside);
     }

@@ -22,7 +22,8 @@ public final class OfflineLogs {
     }
 
     /**
-     * Hands on every batch, checked, and each partition's in order. A buffer is valid only during the call.
+     * Hands on every batch that ends after its log's start, checked, and each partition's in order. Those that compaction
+     * left empty are among them. A buffer is valid only during the call.
      *
      * @throws IOException if anything is damaged
      */
@@ -88,14 +89,26 @@ public final class OfflineLogs {
             throws IOException {
         SegmentReader reader = new SegmentReader(disk, new ChunkPool(2L * ChunkPool.STANDARD_BYTES));
         for (StoredLog log : logs) {
-            for (Segment segment : log.extent().segmentsBelow(Long.MAX_VALUE)) {
+            long startOffset = log.state.startOffset;
+            for (Segment segment : log.extent().segmentsBetween(startOffset, Long.MAX_VALUE)) {
                 Segment start = Segment.empty(segment.baseOffset());
-                try (SegmentCursor cursor = reader.scan(log.files, start, segment.sizeBytes(), log.state.epochs)) {
+                Path file = fileOf(disk, log, segment.baseOffset());
+                try (SegmentCursor cursor = reader.scan(file, start, segment.sizeBytes(), log.state.epochs)) {
                     while (cursor.next()) {
-                        batches.accept(log.partition(), cursor.batch());
+                        if (cursor.passed().endOffset() > startOffset) {
+                            batches.accept(log.partition(), cursor.batch());
+                        }
                     }
                 }
             }
         }
+    }
+
+    /** The broker may have stopped in the middle of a swap. */
+    private static Path fileOf(Disk disk, StoredLog log, long baseOffset) throws IOException {
+        Path draft = log.files.draft(baseOffset, log.state.compaction.pass);
+        return log.state.compaction.swapPending == baseOffset && disk.exists(draft)
+                ? draft
+                : log.files.file(baseOffset, LogFiles.SEGMENT);
     }
 }

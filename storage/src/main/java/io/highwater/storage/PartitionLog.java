@@ -4,15 +4,63 @@ import io.highwater.metadata.PartitionId;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 
-/** One replica's log. Offsets named "end" are exclusive. */
+/**
+ * One replica's log. Offsets named "end" are exclusive.
+ *
+ * <p>Its batches are always consecutive. Compaction leaves gaps between records, but where it removes whole batches it
+ * puts a <em>filler</em>: a batch without records or producer that covers their offsets and has their leader epoch.
+ */
 public interface PartitionLog {
     int NO_EPOCH = -1;
 
     PartitionId partition();
 
-    void setSegmentBytes(long segmentBytes);
+    /** Cheap if nothing changes. It is not stored. The log rolls and compacts by these on its own, in any role. */
+    void configure(LogSettings settings);
 
+    default void setSegmentBytes(long segmentBytes) {
+        configure(LogSettings.KEEP_ALL.withSegmentBytes(segmentBytes));
+    }
+
+    /**
+     * Whether the log moves its own start as its retention settings say, up to the high watermark. It is for the leader,
+     * and off at first; followers take the leader's start. A move that is under way may still arrive after it is off.
+     */
+    void applyRetention(boolean on);
+
+    /** The first offset that can be read, which may lie inside a batch. It is durable, and at most the high watermark. */
     long startOffset();
+
+    /**
+     * Moves the start on to the offset, or to the high watermark if that is lower, and deletes the segments below it. Once
+     * that is durable, {@link #startOffset} changes and {@link LogShard.Listener#startMoved} is called. Cheap if the start
+     * is there already or on its way. It does nothing during a cut. The end, the last epoch and the producers stay.
+     */
+    void advanceStartTo(long offset);
+
+    /**
+     * Discards the log with its epochs and producers, as {@link #truncateTo} does a part. Its start, end and high watermark
+     * are then the offset, which may be lower or higher than before, and may lie inside the leader's next batch.
+     *
+     * @param epochBefore the leader epoch of the offset before it, or {@link #NO_EPOCH}; it becomes the last epoch
+     * @param tombstoneHorizon the new {@link #tombstoneHorizon}
+     */
+    void resetTo(long offset, int epochBefore, long tombstoneHorizon, Runnable done);
+
+    /** The bytes of its batches, those below the start included until their segment goes. Walks the segments. */
+    long sizeBytes();
+
+    /**
+     * The offset after the last tombstone that compaction has let expire, or what the last reset gave if that is higher. It
+     * is durable, outlasts cuts, and has risen before any read can miss that tombstone. Nothing announces a rise.
+     */
+    long tombstoneHorizon();
+
+    /**
+     * Compactions that begin from now on let no tombstone at or past the offset expire. It is {@link Long#MAX_VALUE} at
+     * first, and is not stored. Cheap if nothing changes.
+     */
+    void keepTombstonesFrom(long offset);
 
     /** The next offset to write. What lies below it can be read at once, synced or not. */
     long endOffset();
@@ -20,12 +68,13 @@ public interface PartitionLog {
     /** The end of what survives a power cut. */
     long syncedOffset();
 
-    /** The leader epoch of the last batch, or {@link #NO_EPOCH}. */
+    /** The leader epoch of the last batch, even if that was deleted, or {@link #NO_EPOCH}. */
     int lastEpoch();
 
     /**
      * The highest epoch of any batch that is at most {@code epoch}, and where its batches end. If there is none, it is
-     * {@code epoch} itself with the log's start offset.
+     * {@code epoch} itself with the log's start offset. Epochs are remembered at least back to that of the offset
+     * before the start, so the end may lie below the start.
      */
     EpochEnd endOfEpoch(int epoch);
 
@@ -47,7 +96,8 @@ public interface PartitionLog {
     Appended appendAsLeader(ProducedBatch batch, int leaderEpoch);
 
     /**
-     * Stores a copy of whole batches as a leader sent them, without judging sequences.
+     * Stores a copy of whole batches as a leader sent them, without judging sequences. The first may begin below the
+     * log's end in two cases: it is a filler, or it is the first batch since a reset.
      *
      * @throws io.highwater.metadata.Refusal unless all have a valid CRC, continue the log, and have epochs that do not
      *     fall and do not exceed {@code leaderEpoch}; nothing has changed
@@ -57,6 +107,7 @@ public interface PartitionLog {
     /**
      * Cuts off every batch that ends after the offset, with all that was derived from it. {@code done} runs later, once
      * the cut is durable; until then the offsets are the old ones, and the caller may only delete the log, in which case it never runs.
+     * A cut that would end below the start leaves an empty log at the start.
      */
     void truncateTo(long offset, Runnable done);
 
@@ -77,15 +128,17 @@ public interface PartitionLog {
      * endOffset}, within {@code maxBytes}. It may stop short of either, but only returns nothing if the first batch does
      * not fit. From memory it answers before it returns; from disk, later. A read that a truncation or deletion overtakes
      * is refused with NOT_LEADER_OR_FOLLOWER, and one of damaged bytes with KAFKA_STORAGE_ERROR. So is, for the
-     * moment, one of a batch of megabytes while other readers hold all the memory for those.
+     * moment, one of a batch of megabytes while other readers hold all the memory for those. One from below the start
+     * gets OFFSET_OUT_OF_RANGE. Compaction never makes a read fail.
      *
-     * @param atLeastOne whether to return the first batch even if it exceeds {@code maxBytes}
+     * @param atLeastOne whether to return the first batch, and after empty ones the first with records, even if that
+     *     exceeds {@code maxBytes}
      */
     void read(long fromOffset, long endOffset, int maxBytes, boolean atLeastOne, Outcome<Batches> outcome);
 
-    /** The first record below {@code endOffset} whose timestamp is at least the given one. Answers as a read does. */
+    /** The first record from the start to {@code endOffset} whose timestamp is at least the given one. Answers as a read does. */
     void findByTimestamp(long timestamp, long endOffset, Outcome<Optional<TimedOffset>> outcome);
 
-    /** The first record with the largest timestamp below {@code endOffset}. Answers as a read does. */
+    /** The first record with the largest timestamp from the start to {@code endOffset}. Answers as a read does. */
     void findMaxTimestamp(long endOffset, Outcome<Optional<TimedOffset>> outcome);
 }

@@ -12,7 +12,8 @@ import java.util.stream.Collectors;
 
 /**
  * Files that hold a log's producers as of some offset, so that a truncation need read only from there. One is kept for
- * the start of each segment, and a few for the recent past. They are never synced: a bad one only makes the scan longer.
+ * the start of each segment, and a few for the recent past. A bad one makes the scan longer. Those at the starts are synced,
+ * because retention and compaction remove the batches that they were derived from.
  */
 final class ProducerSnapshots {
     private static final long INTERVAL_BYTES = 16 << 20;
@@ -37,12 +38,18 @@ final class ProducerSnapshots {
         for (long offset : recent.subList(0, Math.max(0, recent.size() + 1 - RECENT))) {
             disk.delete(log.files.file(offset, LogFiles.SNAPSHOT));
         }
-        write(log);
+        write(log, false);
     }
 
-    void write(StoredLog log) throws IOException {
+    /** For the start of a segment. */
+    void writeSynced(StoredLog log) throws IOException {
+        write(log, true);
+        log.directoryUnsynced = true;
+    }
+
+    private void write(StoredLog log, boolean sync) throws IOException {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
-        body.writeBytes(log.state.active.toBytes());
+        log.state.active.writeTo(new DataOutputStream(body));
         log.state.producers.writeTo(new DataOutputStream(body));
         long offset = log.state.endOffset();
         ByteBuffer bytes =
@@ -51,20 +58,29 @@ final class ProducerSnapshots {
         try (DiskFile file = disk.open(log.files.file(offset, LogFiles.SNAPSHOT), Disk.Access.WRITE)) {
             file.truncate(0);
             file.write(bytes.flip(), 0);
+            if (sync) {
+                file.sync();
+            }
         }
     }
 
-    /** Takes the log's state back to the last good snapshot at or below the offset, or else to its start. */
+    /** Takes the log's state back to the last good snapshot at or below the offset, or else to its first segment's start. */
     void rewind(StoredLog log, long offset) throws IOException {
         List<Long> offsets = log.files.offsets(disk, LogFiles.SNAPSHOT);
+        long first = log.state.firstBaseOffset();
         for (int i = Sorted.countLeading(offsets, each -> each <= offset) - 1; i >= 0; i--) {
             ByteBuffer bytes = SmallFiles.read(disk, log.files.file(offsets.get(i), LogFiles.SNAPSHOT));
             int bodyBytes = bytes.limit() - Integer.BYTES;
             if (bodyBytes > 0 && bytes.getInt() == Checksum.of(offsets.get(i), bytes, Integer.BYTES, bodyBytes)) {
-                log.state.rewindTo(Segment.readFrom(bytes), Producers.readFrom(bytes));
-                return;
+                Segment then = Segment.readFrom(bytes);
+                // Compaction and retention may have changed the segment that ends here since.
+                Segment place = log.state.placeAtBoundary(offsets.get(i)).orElse(then);
+                if (place.baseOffset() >= first && (place.sizeBytes() > 0 || place.baseOffset() == first)) {
+                    log.state.rewindTo(place, Producers.readFrom(bytes));
+                    return;
+                }
             }
         }
-        log.state.rewindTo(Segment.empty(log.state.startOffset), new Producers());
+        log.state.rewindTo(Segment.empty(first), Producers.unknownBelow(first));
     }
 }

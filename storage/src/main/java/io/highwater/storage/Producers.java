@@ -11,6 +11,8 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a log's batches say about its idempotent producers, and the rules for their next batches. */
@@ -49,6 +51,13 @@ final class Producers {
 
     /** Until one was forgotten, an unknown producer is a new one, and its first batch must be its first. */
     private boolean forgotAny;
+
+    /** Of a log whose batches below this offset are unknown. */
+    static Producers unknownBelow(long offset) {
+        Producers producers = new Producers();
+        producers.forgotAny = offset > 0;
+        return producers;
+    }
 
     /**
      * Judges a produced batch, and changes nothing.
@@ -111,7 +120,18 @@ final class Producers {
                     BatchFormat.baseOffset(bytes, at),
                     BatchFormat.logAppendTime(bytes, at)));
             forgetExpired(uptimeMillis);
+        } else if (EmptyBatches.isFiller(bytes, at)) {
+            // It may stand for all the batches of some producer.
+            forgotAny = true;
         }
+    }
+
+    /** Where the batches begin whose retries would be recognised. */
+    Set<Long> rememberedBaseOffsets() {
+        return byId.values().stream()
+                .flatMap(producer -> producer.batches.stream())
+                .map(Remembered::baseOffset)
+                .collect(Collectors.toSet());
     }
 
     private void forgetExpired(long uptimeMillis) {

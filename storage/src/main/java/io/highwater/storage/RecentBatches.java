@@ -24,6 +24,16 @@ final class RecentBatches {
         while (first < batches.size() && batches.get(first).chunk() == chunk) {
             first++;
         }
+        forgetEvicted();
+    }
+
+    /** Leaves the batches that end at or before the offset to the files. */
+    void evictUpTo(long endOffset) {
+        first = Math.max(first, countEndingBy(endOffset));
+        forgetEvicted();
+    }
+
+    private void forgetEvicted() {
         if (first > batches.size() / 2) {
             batches = new ArrayList<>(batches.subList(first, batches.size()));
             first = 0;
@@ -35,9 +45,10 @@ final class RecentBatches {
         return first < batches.size() ? batches.get(first).baseOffset() : logEndOffset;
     }
 
-    /** Those that end at or before the offset; valid until the next change. */
-    List<Change.Append> upTo(long endOffset) {
-        return batches.subList(first, Math.max(first, countEndingBy(endOffset)));
+    /** Those that end after the first offset, and at or before the second; valid until the next change. */
+    List<Change.Append> between(long startOffset, long endOffset) {
+        int from = Math.max(first, countEndingBy(startOffset));
+        return batches.subList(from, Math.max(from, countEndingBy(endOffset)));
     }
 
     private int countEndingBy(long offset) {

@@ -5,6 +5,7 @@ import io.highwater.metadata.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.record.internal.CompressionType;
@@ -26,9 +27,11 @@ final class RecordCursor implements AutoCloseable {
     private int limit;
     private long bytesBeforeWindow;
 
+    private byte attributes;
     private int offsetDelta;
     private long timestamp;
     private boolean hasKey;
+    private boolean hasValue;
 
     /** The batch fills the buffer. */
     RecordCursor(ByteBuffer batch, long maxUnpackedBytes) {
@@ -61,26 +64,47 @@ final class RecordCursor implements AutoCloseable {
 
     /** Moves to the next record, which must be there. */
     void next() {
-        long length = varint();
-        long end = consumedBytes() + length;
-        nextByte();
-        timestamp = baseTimestamp + varlong();
-        offsetDelta = varint();
-        hasKey = skipField(end);
-        skipField(end);
+        next(null);
+    }
+
+    /** As {@link #next()}, and hands on the key's bytes as they pass. */
+    void next(@Nullable Consumer<ByteBuffer> key) {
+        long end = readHead();
+        hasKey = passField(end, key);
+        hasValue = passField(end, null);
         int headers = varint();
         if (headers < 0) {
             throw malformed("a record has a negative number of headers");
         }
         for (int i = 0; i < headers; i++) {
-            if (!skipField(end)) {
+            if (!passField(end, null)) {
                 throw malformed("a header has no key");
             }
-            skipField(end);
+            passField(end, null);
         }
         if (consumedBytes() != end) {
             throw malformed("a record's length does not match its content");
         }
+    }
+
+    /** Reads the next record up to its key, and returns how many of its bytes are left to {@link #pass}. */
+    int nextHead() {
+        long end = readHead();
+        return (int) (end - consumedBytes());
+    }
+
+    /** Returns where the record ends. */
+    private long readHead() {
+        long length = varint();
+        long end = consumedBytes() + length;
+        attributes = nextByte();
+        timestamp = baseTimestamp + varlong();
+        offsetDelta = varint();
+        return end;
+    }
+
+    byte attributes() {
+        return attributes;
     }
 
     int offsetDelta() {
@@ -96,26 +120,40 @@ final class RecordCursor implements AutoCloseable {
         return hasKey;
     }
 
+    boolean hasValue() {
+        return hasValue;
+    }
+
     boolean atEnd() {
         return position == limit && !refill();
     }
 
     /** Returns false for a null field. */
-    private boolean skipField(long recordEnd) {
-        int left = varint();
-        if (consumedBytes() + Math.max(left, 0) > recordEnd) {
+    private boolean passField(long recordEnd, @Nullable Consumer<ByteBuffer> pieces) {
+        int length = varint();
+        if (consumedBytes() + Math.max(length, 0) > recordEnd) {
             throw malformed("a field runs past the end of its record");
         }
-        if (left < 0) {
+        if (length < 0) {
             return false;
         }
-        while (left > limit - position) {
-            left -= limit - position;
-            position = limit;
-            requireMore();
-        }
-        position += left;
+        pass(length, pieces);
         return true;
+    }
+
+    /** Moves over that many bytes. Each piece of them is valid only while it is being handed on. */
+    void pass(int bytes, @Nullable Consumer<ByteBuffer> pieces) {
+        for (int left = bytes; left > 0; ) {
+            if (position == limit) {
+                requireMore();
+            }
+            int count = Math.min(left, limit - position);
+            if (pieces != null) {
+                pieces.accept(window.slice(position, count));
+            }
+            position += count;
+            left -= count;
+        }
     }
 
     private int varint() {

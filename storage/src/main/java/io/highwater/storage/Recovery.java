@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +84,10 @@ final class Recovery {
         journalLost = lost;
         for (PartitionId partition : catalog.partitions()) {
             StoredLog log = add(partition, catalog.entry(partition).state());
+            if (log.state.compaction.swapPending != CompactionState.NO_SWAP) {
+                stored.markDirty(log);
+            }
+            stored.sweeper.sweepWithDrafts(log);
             checkLengths(log);
             if (lost) {
                 // The files may be all that is left of what followed the checkpoint.
@@ -92,6 +97,7 @@ final class Recovery {
                 unrestored.add(log);
                 if (log.state.cutPending) {
                     stored.cutter.cutFiles(log);
+                    stored.sweeper.sweep(log);
                     stored.markDirty(log);
                 }
             }
@@ -104,6 +110,9 @@ final class Recovery {
     private StoredLog add(PartitionId partition, LogState state) {
         StoredLog log = new StoredLog(new LogFiles(dataDir, partition), state);
         logs.put(partition, log);
+        if (state.hasSegmentBelowStart()) {
+            stored.reviews.soon(log);
+        }
         return log;
     }
 
@@ -121,15 +130,24 @@ final class Recovery {
     private void adoptUnknownDirectories() throws IOException {
         for (String name : disk.list(dataDir)) {
             PartitionId partition = LogFiles.partitionOf(name).orElse(null);
-            if (partition != null
-                    && !logs.containsKey(partition)
-                    && !new LogFiles(dataDir, partition)
-                            .offsets(disk, LogFiles.SEGMENT)
-                            .isEmpty()) {
-                StoredLog log = add(partition, new LogState());
-                stored.cutter.salvage(log);
-                stored.markDirty(log);
+            if (partition != null && !logs.containsKey(partition)) {
+                adopt(new LogFiles(dataDir, partition));
             }
+        }
+    }
+
+    private void adopt(LogFiles files) throws IOException {
+        List<Long> segments = files.offsets(disk, LogFiles.SEGMENT);
+        long start = files.offsets(disk, LogFiles.START).stream().reduce(0L, Math::max);
+        if (start > 0 || !segments.isEmpty()) {
+            int upToStart = Sorted.countLeading(segments, offset -> offset <= start);
+            LogState state = new LogState();
+            state.restartAt(upToStart == 0 ? start : segments.get(upToStart - 1), PartitionLog.NO_EPOCH);
+            state.startOffset = start;
+            state.highWatermark = start;
+            StoredLog log = add(files.partition(), state);
+            stored.cutter.salvage(log);
+            stored.markDirty(log);
         }
     }
 
@@ -148,7 +166,7 @@ final class Recovery {
         if (unrestored.remove(log)) {
             stored.appender.restoreLastBlock(log, catalog.entry(log.partition()).lastBlock());
         }
-        if (change instanceof Change.Append batch && batch.baseOffset() != log.journalledEndOffset()) {
+        if (change instanceof Change.Append batch && !log.continuesWith(batch)) {
             // After a lost journal it was salvaged already. Otherwise a deletion follows, or something is missing.
             if (!journalLost) {
                 log.state.markDamagedFrom(Math.min(batch.baseOffset(), log.journalledEndOffset()));

@@ -53,20 +53,33 @@ final class SegmentAppender implements Closeable {
         if (log.unwritten.isEmpty()) {
             return;
         }
+        if (log.state.isEmpty()) {
+            // After a reset the first batch may begin before the log's start, and its segment does too.
+            closeFile(log);
+            log.state.active = Segment.empty(log.unwritten.get(0).baseOffset());
+        }
         // Notices a file that has lost bytes, and puts a missing directory back, before a roll builds on either.
         openActive(log);
         for (int next = 0; next < log.unwritten.size(); ) {
             if (!fitsActive(log, log.unwritten.get(next))) {
-                sync(log);
-                closeFile(log);
-                snapshots.write(log);
-                log.state.roll();
+                roll(log);
             }
             next = writeToActive(log, next);
         }
         log.unwritten.clear();
         log.unwrittenBytes = 0;
         log.publish();
+    }
+
+    /** Closes the active segment, unless it is empty. */
+    void roll(StoredLog log) throws IOException {
+        if (log.state.active.sizeBytes() > 0) {
+            openActive(log);
+            sync(log);
+            closeFile(log);
+            snapshots.writeSynced(log);
+            log.state.roll();
+        }
     }
 
     /** Depends on the batches and the limit alone, so that all replicas roll at the same offsets. */
@@ -92,10 +105,8 @@ final class SegmentAppender implements Closeable {
                     segment.file.write(staging.flip(), position);
                     position += staging.clear().capacity();
                 }
-                int count = Math.min(batch.sizeBytes() - done, staging.remaining());
-                staging.put(staging.position(), batch.chunk().bytes(), batch.position() + done, count);
-                staging.position(staging.position() + count);
-                done += count;
+                done += Blocks.putSome(
+                        staging, batch.chunk().bytes(), batch.position() + done, batch.sizeBytes() - done);
             }
             Segment before = state.active;
             state.apply(batch.chunk().bytes(), batch.position(), status.uptimeMillis());

@@ -34,7 +34,7 @@ final class SegmentCursor implements Closeable {
     SegmentCursor(
             Disk disk,
             IntFunction<Chunk> memory,
-            LogFiles files,
+            Path path,
             Segment from,
             long limitBytes,
             @Nullable EpochHistory epochs,
@@ -45,7 +45,7 @@ final class SegmentCursor implements Closeable {
         this.epochs = epochs;
         this.windowBytes = windowBytes;
         passed = from;
-        path = files.file(from.baseOffset(), LogFiles.SEGMENT);
+        this.path = path;
         try {
             file = disk.open(path, Disk.Access.READ_BLOCKS);
         } catch (NoSuchFileException e) {

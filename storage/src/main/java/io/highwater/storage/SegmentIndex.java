@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SegmentIndex {
     static final int INTERVAL_BYTES = 64 << 10;
-    private static final int SLOT_BYTES = Segment.BYTES + Integer.BYTES;
+    private static final int SLOT_BYTES = Segment.PLACE_BYTES + Integer.BYTES;
 
     /**
      * The outcome of a search.
@@ -49,7 +49,7 @@ final class SegmentIndex {
             if (noted.size() == 0) {
                 firstNotedSlot = slot;
             }
-            ByteBuffer bytes = ByteBuffer.allocate(SLOT_BYTES).put(before.toBytes());
+            ByteBuffer bytes = ByteBuffer.allocate(SLOT_BYTES).put(before.placeBytes());
             noted.writeBytes(bytes.putInt(crc(slot, bytes)).array());
         }
     }
@@ -93,13 +93,13 @@ final class SegmentIndex {
     private @Nullable Segment readSlot(DiskFile file, long slot) throws IOException {
         ByteBuffer bytes = ByteBuffer.allocate(SLOT_BYTES);
         file.read(bytes, slot * SLOT_BYTES);
-        boolean valid = !bytes.hasRemaining() && bytes.getInt(Segment.BYTES) == crc(slot, bytes);
-        return valid ? Segment.readFrom(bytes.flip()) : null;
+        boolean valid = !bytes.hasRemaining() && bytes.getInt(Segment.PLACE_BYTES) == crc(slot, bytes);
+        return valid ? Segment.readPlace(bytes.flip()) : null;
     }
 
     private int crc(long slot, ByteBuffer bytes) {
         long log = files.partition().topicId().getLeastSignificantBits()
                 + files.partition().index();
-        return Checksum.of((log * 31 + baseOffset) * 31 + slot, bytes, 0, Segment.BYTES);
+        return Checksum.of((log * 31 + baseOffset) * 31 + slot, bytes, 0, Segment.PLACE_BYTES);
     }
 }

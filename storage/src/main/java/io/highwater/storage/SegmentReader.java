@@ -2,6 +2,7 @@ package io.highwater.storage;
 
 import io.highwater.storage.disk.Disk;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,9 @@ final class SegmentReader {
 
     /** What may lie between the block of an index entry and the batch that is wanted. */
     private static final int LEAD_BYTES = SegmentIndex.INTERVAL_BYTES + Disk.BLOCK_BYTES;
+
+    /** How far a read goes on through empty batches in search of a record. */
+    private static final int MAX_EMPTY_BYTES = 16 << 10;
 
     private final Disk disk;
     private final ChunkPool pool;
@@ -24,18 +28,45 @@ final class SegmentReader {
     /** For going through many batches. */
     SegmentCursor scan(LogFiles files, Segment from, long limitBytes, @Nullable EpochHistory epochs)
             throws IOException {
-        return new SegmentCursor(disk, pool::take, files, from, limitBytes, epochs, SCAN_WINDOW_BYTES);
+        return scan(files.file(from.baseOffset(), LogFiles.SEGMENT), from, limitBytes, epochs);
     }
 
-    /** As {@link PartitionLog#read}, for an offset that is in the files. One read of the disk is the rule. */
-    Batches read(StoredLog log, long fromOffset, long endOffset, int maxBytes, boolean atLeastOne) throws IOException {
-        Extent extent = log.extent();
+    SegmentCursor scan(Path file, Segment from, long limitBytes, @Nullable EpochHistory epochs) throws IOException {
+        return new SegmentCursor(disk, pool::take, file, from, limitBytes, epochs, SCAN_WINDOW_BYTES);
+    }
+
+    /**
+     * As {@link PartitionLog#read}, for an offset that is in the files. Some clients move on only by the records that they
+     * get, so empty batches do not end it.
+     */
+    Batches read(StoredLog log, Extent extent, long fromOffset, long endOffset, int maxBytes, boolean atLeastOne)
+            throws IOException {
+        SharedBatches all = readOnce(log, extent, fromOffset, endOffset, maxBytes, atLeastOne);
+        SharedBatches last = all;
+        long end = Math.min(endOffset, extent.active().endOffset());
+        try {
+            while (last.areAllEmpty() && all.sizeBytes() < MAX_EMPTY_BYTES && all.endOffset() < end) {
+                last = readOnce(log, extent, all.endOffset(), endOffset, maxBytes - all.sizeBytes(), atLeastOne);
+                all = all.followedBy(last);
+            }
+            return all;
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            all.release();
+            throw e;
+        }
+    }
+
+    /** One read of the disk is the rule. */
+    private SharedBatches readOnce(
+            StoredLog log, Extent extent, long fromOffset, long endOffset, int maxBytes, boolean atLeastOne)
+            throws IOException {
         Segment segment = extent.segmentHolding(fromOffset);
         Segment start = seek(log, extent, segment, prefix -> prefix.endOffset() <= fromOffset);
         int most = pool.isStrained() ? SegmentIndex.INTERVAL_BYTES : ChunkPool.STANDARD_BYTES - LEAD_BYTES;
         int windowBytes = LEAD_BYTES + Math.max(0, Math.min(maxBytes, most));
+        Path file = log.files.file(segment.baseOffset(), LogFiles.SEGMENT);
         try (SegmentCursor cursor = new SegmentCursor(
-                disk, pool::takeForReader, log.files, start, segment.sizeBytes(), extent.epochs(), windowBytes)) {
+                disk, pool::takeForReader, file, start, segment.sizeBytes(), extent.epochs(), windowBytes)) {
             while (cursor.passed().endOffset() <= fromOffset) {
                 boolean wanted = cursor.passed().endOffset() == fromOffset;
                 if ((wanted && !atLeastOne && cursor.nextExceeds(maxBytes)) || !cursor.next()) {

@@ -8,10 +8,9 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
-/** The actor behind the journal. It writes segments, carries out cuts, and decides when to checkpoint. */
+/** The actor behind the journal. It writes segments, carries out cuts and upkeep, and decides when to checkpoint. */
 final class SegmentWriter {
     private static final long LOOK_EVERY_MILLIS = 250;
 
@@ -24,28 +23,33 @@ final class SegmentWriter {
     record Group(List<Change> changes, long position, long endPosition) {}
 
     private final StoredLogs logs;
+    private final Upkeep upkeep;
     private final JournalRing ring;
+    private final LogEvents events;
     private final StoreStatus status;
     private final Actor actor;
     private final Queue<Group> groups = new ConcurrentLinkedQueue<>();
-    private final List<Change.Cut> cuts = new ArrayList<>();
+    private final List<Change.Barrier> cuts = new ArrayList<>();
     private final Set<StoredLog> urgent = new LinkedHashSet<>();
     private LongConsumer reclaim = position -> {};
     private long lastAppendMillis;
     private volatile boolean clean = true;
     private volatile long lastLookMillis;
 
-    SegmentWriter(StoredLogs logs, JournalRing ring, Executor executor, StoreStatus status) {
+    SegmentWriter(
+            StoredLogs logs, Upkeep upkeep, LogEvents events, JournalRing ring, Executor executor, StoreStatus status) {
         this.logs = logs;
+        this.upkeep = upkeep;
+        this.events = events;
         this.ring = ring;
         this.status = status;
         actor = new Actor(executor, status, this::step);
     }
 
-    /** Names who hears of freed journal space and of damage, and begins to work. */
-    void start(LongConsumer onReclaim, Consumer<StoredLog> onDamage) {
+    /** Names who hears of freed journal space, and begins to work. */
+    void start(LongConsumer onReclaim) {
         reclaim = onReclaim;
-        logs.appender.reportDamageTo(onDamage);
+        logs.appender.reportDamageTo(events::reportDamage);
         wake();
     }
 
@@ -59,7 +63,8 @@ final class SegmentWriter {
 
     /** Called from the loops as time passes. */
     void tick() {
-        if ((!clean || !groups.isEmpty()) && status.uptimeMillis() - lastLookMillis >= LOOK_EVERY_MILLIS) {
+        if (status.uptimeMillis() - lastLookMillis >= LOOK_EVERY_MILLIS
+                && (!clean || !groups.isEmpty() || upkeep.isDue())) {
             lastLookMillis = status.uptimeMillis();
             wake();
         }
@@ -80,11 +85,14 @@ final class SegmentWriter {
             }
             logs.reach(group.endPosition());
         }
+        // A start that was moved before a cut is durable before it, and one that a reset follows is not applied after it.
+        upkeep.commit(events);
         cutAndRecordDamage();
         boolean checkpointed = checkpointIfDue();
+        boolean moreUpkeep = upkeep.step(events);
         reclaim.accept(logs.lastCheckpoint().replayFrom());
         clean = logs.isClean();
-        return checkpointed || (status.running() && ring.prepareAhead());
+        return checkpointed || moreUpkeep || (status.running() && ring.prepareAhead());
     }
 
     private void take(Change change) throws IOException {
@@ -100,9 +108,12 @@ final class SegmentWriter {
                 }
             }
             writeOut.done().run();
-        } else if (change instanceof Change.Cut cut) {
+        } else if (change instanceof Change.Barrier cut) {
             cuts.add(cut);
-        } else if (change instanceof Change.Damage damage) {
+        } else if (change instanceof Change.AdvanceStart advance) {
+            upkeep.advanceStart(advance.log(), advance.offset());
+        } else if (change instanceof Change.Damage damage
+                && damage.fromOffset() >= damage.log().state.firstBaseOffset()) {
             damage.log().state.markDamagedFrom(damage.fromOffset());
             urgent.add(damage.log());
         } else if (change instanceof Change.DiscardSetAside discard) {
@@ -115,34 +126,46 @@ final class SegmentWriter {
     private void cutAndRecordDamage() throws IOException {
         cuts.removeIf(cut -> cut.log().deleted);
         urgent.removeIf(log -> log.deleted);
-        for (Change.Cut cut : cuts) {
-            StoredLog log = cut.log();
-            // A failover mostly cuts what only the journal has. The checkpoint supersedes that, and no file is reread.
-            if (!cut.repair() && !log.state.damaged() && log.dropUnwrittenAfter(cut.offset())) {
-                urgent.add(log);
-            }
-            logs.appender.writeUnwritten(log);
-            long offset = cut.repair() ? log.state.damagedFrom : cut.offset();
-            if (offset < log.state.endOffset() || (cut.repair() && log.state.damaged())) {
-                logs.appender.sync(log);
-                logs.appender.closeFile(log);
-                logs.cutter.cutState(log, offset, cut.repair());
-                urgent.add(log);
+        for (Change.Barrier barrier : cuts) {
+            if (barrier instanceof Change.Cut cut) {
+                cutState(cut);
+            } else if (barrier instanceof Change.Reset reset) {
+                logs.appender.closeFile(reset.log());
+                logs.cutter.resetState(reset);
+                urgent.add(reset.log());
             }
         }
         if (!urgent.isEmpty()) {
             logs.checkpoint(urgent);
             urgent.clear();
         }
-        for (Change.Cut cut : cuts) {
+        for (Change.Barrier cut : cuts) {
             if (cut.log().state.cutPending) {
                 logs.appender.closeFile(cut.log());
                 logs.cutter.cutFiles(cut.log());
+                logs.sweeper.sweep(cut.log());
                 logs.markDirty(cut.log());
             }
             cut.done().accept(LogSummary.of(cut.log().state));
         }
         cuts.clear();
+    }
+
+    private void cutState(Change.Cut cut) throws IOException {
+        StoredLog log = cut.log();
+        long wanted = Math.max(cut.offset(), log.state.startOffset);
+        // A failover mostly cuts what only the journal has. The checkpoint supersedes that, and no file is reread.
+        if (!cut.repair() && !log.state.damaged() && log.dropUnwrittenAfter(wanted)) {
+            urgent.add(log);
+        }
+        logs.appender.writeUnwritten(log);
+        long offset = cut.repair() ? log.state.damagedFrom : wanted;
+        if (offset < log.state.endOffset() || (cut.repair() && log.state.damaged())) {
+            logs.appender.sync(log);
+            logs.appender.closeFile(log);
+            logs.cutter.cutState(log, offset, cut.repair());
+            urgent.add(log);
+        }
     }
 
     private boolean checkpointIfDue() throws IOException {

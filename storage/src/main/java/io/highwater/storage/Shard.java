@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The logs of one event loop, their tail, and the hand-offs to and from the journal. */
@@ -24,6 +25,7 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
             ChunkPool pool,
             Journal journal,
             SegmentWriter writer,
+            Upkeep upkeep,
             SegmentReader reader,
             Executor reads) {}
 
@@ -91,8 +93,8 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
     }
 
     @Override
-    public void tick(long nowMillis) {
-        shared.status().tick(nowMillis);
+    public void tick(long nowMillis, long wallClockMillis) {
+        shared.status().tick(nowMillis, wallClockMillis);
         long uptimeMillis = shared.status().uptimeMillis();
         if (!movedWatermarks.isEmpty() && uptimeMillis - watermarksSentMillis >= HIGH_WATERMARK_EVERY_MILLIS) {
             watermarksSentMillis = uptimeMillis;
@@ -175,14 +177,20 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
         }
     }
 
-    /** From any thread. */
-    void reportDamage(StoredLog stored) {
+    /** From any thread: brings news to the log on its loop, unless it has been deleted. */
+    void tell(StoredLog stored, Consumer<ShardLog> news) {
         post(() -> {
             ShardLog log = current(stored);
             if (log != null) {
-                log.noteDamage();
+                news.accept(log);
             }
         });
+    }
+
+    void announceStart(ShardLog log) {
+        if (listener != null) {
+            listener.startMoved(log);
+        }
     }
 
     void announceDamage(ShardLog log) {

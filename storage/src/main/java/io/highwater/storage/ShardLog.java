@@ -5,22 +5,26 @@ import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
 import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** A log as its event loop sees it: ahead of the journal, and far ahead of the segment files. */
 final class ShardLog implements PartitionLog {
-    private static final long DEFAULT_SEGMENT_BYTES = 1L << 30;
-
     final StoredLog stored;
     final RecentBatches recent = new RecentBatches();
 
     private final Shard shard;
-    private long segmentBytes = DEFAULT_SEGMENT_BYTES;
     private long startOffset;
+
+    /** The highest start that was asked for. */
+    private long wantedStartOffset;
+
     private long endOffset;
     private long syncedOffset;
     private long highWatermark;
     private EpochHistory epochs = EpochHistory.EMPTY;
     private Producers producers = new Producers();
+    private boolean empty;
     private boolean damaged;
     private boolean hasSetAside;
 
@@ -44,11 +48,13 @@ final class ShardLog implements PartitionLog {
 
     private void takeOver(LogSummary summary) {
         startOffset = summary.startOffset();
+        wantedStartOffset = startOffset;
         endOffset = summary.endOffset();
         syncedOffset = endOffset;
         highWatermark = Math.min(Math.max(highWatermark, summary.highWatermark()), endOffset);
         epochs = summary.epochs();
         producers = summary.producers();
+        empty = summary.empty();
         damaged = summary.damaged();
         hasSetAside = summary.hasSetAside();
         recent.clear();
@@ -60,8 +66,65 @@ final class ShardLog implements PartitionLog {
     }
 
     @Override
-    public void setSegmentBytes(long newSegmentBytes) {
-        segmentBytes = newSegmentBytes;
+    public void configure(LogSettings settings) {
+        follow(new LogPolicy(settings, stored.policy.appliesRetention(), stored.policy.keepTombstonesFrom()));
+    }
+
+    @Override
+    public void applyRetention(boolean on) {
+        follow(new LogPolicy(stored.policy.settings(), on, stored.policy.keepTombstonesFrom()));
+    }
+
+    @Override
+    public void keepTombstonesFrom(long offset) {
+        follow(new LogPolicy(stored.policy.settings(), stored.policy.appliesRetention(), offset));
+    }
+
+    private void follow(LogPolicy policy) {
+        if (!policy.equals(stored.policy)) {
+            stored.policy = policy;
+            if (onDisk) {
+                shard.shared.upkeep().reconsider(stored);
+            }
+        }
+    }
+
+    @Override
+    public long tombstoneHorizon() {
+        return stored.extent().tombstoneHorizon();
+    }
+
+    @Override
+    public long sizeBytes() {
+        Extent files = stored.extent();
+        return files.sizeBytes()
+                + recent.between(files.active().endOffset(), endOffset).stream()
+                        .mapToLong(Change.Append::sizeBytes)
+                        .sum();
+    }
+
+    @Override
+    public void advanceStartTo(long offset) {
+        long bounded = Math.min(offset, highWatermark);
+        if (bounded > Math.max(startOffset, wantedStartOffset) && isSteady()) {
+            wantedStartOffset = bounded;
+            shard.submit(new Change.AdvanceStart(stored, bounded));
+            shard.flush();
+        }
+    }
+
+    /** During a cut there is nothing to do: its summary tells. */
+    void noteStart(long offset) {
+        if (offset > startOffset && isSteady()) {
+            startOffset = offset;
+            highWatermark = Math.max(highWatermark, offset);
+            shard.announceStart(this);
+        }
+    }
+
+    /** Whether it has taken no batch since it was made or reset. */
+    boolean isEmpty() {
+        return empty;
     }
 
     @Override
@@ -101,7 +164,7 @@ final class ShardLog implements PartitionLog {
 
     @Override
     public void setHighWatermark(long offset) {
-        long bounded = Math.min(offset, endOffset);
+        long bounded = Math.max(startOffset, Math.min(offset, endOffset));
         if (bounded != highWatermark && !watermarkMoved) {
             watermarkMoved = true;
             shard.watermarkMoved(this);
@@ -126,58 +189,36 @@ final class ShardLog implements PartitionLog {
         if (first != null) {
             return first;
         }
-        checkAppendable(batch.limit(), leaderEpoch, lastEpoch());
+        AppendChecks.checkBatch(this, batch.limit(), shard.shared.journal().maxBatchBytes(), leaderEpoch, lastEpoch());
         long baseOffset = endOffset;
-        append(batch, 0, leaderEpoch);
+        append(batch, 0, baseOffset, leaderEpoch);
         return new Appended(baseOffset, endOffset, BatchFormat.logAppendTime(batch, 0));
     }
 
     @Override
     public void appendAsFollower(ByteBuffer batches, int leaderEpoch) {
         requireSteady();
-        long expected = endOffset;
-        int epoch = lastEpoch();
+        AppendChecks.checkFollowing(this, batches, leaderEpoch, shard.shared.journal().maxBatchBytes());
         for (int at = batches.position(); at < batches.limit(); at += BatchFormat.sizeBytes(batches, at)) {
-            if (!BatchFormat.isIntact(batches, at)) {
-                throw refusal(ErrorCode.CORRUPT_MESSAGE, "was sent a corrupt batch for offset " + expected);
+            long baseOffset = BatchFormat.baseOffset(batches, at);
+            int epoch = BatchFormat.leaderEpoch(batches, at);
+            if (baseOffset < endOffset && EmptyBatches.isFiller(batches, at)) {
+                append(EmptyBatches.filler(endOffset, BatchFormat.endOffset(batches, at), epoch), 0, endOffset, epoch);
+            } else {
+                append(batches, at, baseOffset, epoch);
             }
-            if (BatchFormat.baseOffset(batches, at) != expected) {
-                long sent = BatchFormat.baseOffset(batches, at);
-                throw refusal(ErrorCode.OFFSET_OUT_OF_RANGE, "was sent offset " + sent + " in place of " + expected);
-            }
-            int sentEpoch = BatchFormat.leaderEpoch(batches, at);
-            if (sentEpoch > leaderEpoch) {
-                throw refusal(
-                        ErrorCode.UNKNOWN_LEADER_EPOCH, "was sent epoch " + sentEpoch + " by leader " + leaderEpoch);
-            }
-            checkAppendable(BatchFormat.sizeBytes(batches, at), sentEpoch, epoch);
-            epoch = sentEpoch;
-            expected = BatchFormat.endOffset(batches, at);
-        }
-        for (int at = batches.position(); at < batches.limit(); at += BatchFormat.sizeBytes(batches, at)) {
-            append(batches, at, BatchFormat.leaderEpoch(batches, at));
         }
     }
 
-    private void checkAppendable(int sizeBytes, int epoch, int epochBefore) {
-        if (epoch < Math.max(epochBefore, 0)) {
-            throw refusal(ErrorCode.FENCED_LEADER_EPOCH, "cannot go from leader epoch " + epochBefore + " to " + epoch);
-        }
-        int maxBytes = shard.shared.journal().maxBatchBytes();
-        if (sizeBytes > maxBytes) {
-            throw refusal(
-                    ErrorCode.MESSAGE_TOO_LARGE,
-                    "cannot take a batch of " + sizeBytes + " bytes: the broker's journal size allows " + maxBytes);
-        }
-    }
-
-    private void append(ByteBuffer source, int at, int leaderEpoch) {
-        Change.Append batch = shard.append(stored, source, at, endOffset, leaderEpoch, segmentBytes);
+    private void append(ByteBuffer source, int at, long baseOffset, int leaderEpoch) {
+        long segmentBytes = stored.policy.settings().segmentBytes();
+        Change.Append batch = shard.append(stored, source, at, baseOffset, leaderEpoch, segmentBytes);
         recent.add(batch);
-        epochs = epochs.withBatch(leaderEpoch, endOffset);
+        epochs = epochs.withBatch(leaderEpoch, baseOffset);
         producers.apply(
                 batch.chunk().bytes(), batch.position(), shard.shared.status().uptimeMillis());
         endOffset = batch.endOffset();
+        empty = false;
         onDisk = true;
     }
 
@@ -199,22 +240,30 @@ final class ShardLog implements PartitionLog {
 
     @Override
     public void truncateTo(long offset, Runnable done) {
-        cut(Math.max(offset, startOffset), false, done);
+        cut(finish -> new Change.Cut(stored, offset, false, finish), false, done);
     }
 
     @Override
     public void repair(Runnable done) {
-        cut(endOffset, true, done);
+        cut(finish -> new Change.Cut(stored, endOffset, true, finish), true, done);
     }
 
-    private void cut(long offset, boolean repair, Runnable done) {
+    @Override
+    public void resetTo(long offset, int epochBefore, long tombstoneHorizon, Runnable done) {
+        if (offset < 0) {
+            throw new IllegalArgumentException("The log of " + partition() + " cannot start at offset " + offset);
+        }
+        onDisk = true;
+        cut(finish -> new Change.Reset(stored, offset, epochBefore, tombstoneHorizon, finish), false, done);
+    }
+
+    private void cut(Function<Consumer<LogSummary>, Change.Barrier> change, boolean repair, Runnable done) {
         requireSteady();
         // A watermark that reached the journal after the cut would be taken for one of the batches that follow it.
         submitHighWatermark();
         cutting = true;
         generation++;
-        shard.submit(
-                new Change.Cut(stored, offset, repair, summary -> shard.post(() -> finishCut(summary, repair, done))));
+        shard.submit(change.apply(summary -> shard.post(() -> finishCut(summary, repair, done))));
         shard.flush();
     }
 

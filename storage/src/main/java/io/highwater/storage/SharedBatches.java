@@ -2,12 +2,34 @@ package io.highwater.storage;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Batches as views of chunks, of which it holds one reference each. */
 record SharedBatches(List<ByteBuffer> buffers, List<Chunk> chunks, int sizeBytes, long endOffset) implements Batches {
 
     static SharedBatches none(long offset) {
         return new SharedBatches(List.of(), List.of(), 0, offset);
+    }
+
+    /** Whether there are batches, and none has a record. */
+    boolean areAllEmpty() {
+        for (ByteBuffer buffer : buffers) {
+            for (int at = 0; at < buffer.limit(); at += BatchFormat.sizeBytes(buffer, at)) {
+                if (!EmptyBatches.isEmpty(buffer, at)) {
+                    return false;
+                }
+            }
+        }
+        return sizeBytes > 0;
+    }
+
+    /** Takes over the references of both. */
+    SharedBatches followedBy(SharedBatches next) {
+        return new SharedBatches(
+                Stream.concat(buffers.stream(), next.buffers.stream()).toList(),
+                Stream.concat(chunks.stream(), next.chunks.stream()).toList(),
+                sizeBytes + next.sizeBytes,
+                next.endOffset);
     }
 
     /** Moves the bytes to a chunk of their own size, so that a slow reader of a few does not pin many. */

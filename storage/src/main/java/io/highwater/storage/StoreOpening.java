@@ -36,7 +36,7 @@ final class StoreOpening {
         journals = new JournalFiles(settings.journalDir(), owner);
     }
 
-    Opened open(SegmentReader reader, StoreStatus status) throws IOException {
+    Opened open(SegmentReader reader, FileRemover remover, StoreStatus status) throws IOException {
         Path dataDir = settings.dataDir();
         lock(dataDir, dataDir.resolve(LOCK_FILE));
         Identity identity = Identity.read(disk, dataDir).orElse(null);
@@ -47,7 +47,7 @@ final class StoreOpening {
         lock(settings.journalDir(), journals.lockFile());
 
         Catalog catalog = openCatalog(identity == null);
-        StoredLogs stored = openFiles.add(new StoredLogs(disk, dataDir, catalog, reader, status));
+        StoredLogs stored = openFiles.add(new StoredLogs(disk, dataDir, catalog, reader, remover, status));
         status.resumeAt(catalog.checkpoint().uptimeMillis());
         Recovery recovery = new Recovery(disk, dataDir, catalog, stored, reader);
         recovery.run(journals.file(catalog.checkpoint().journalId()));

@@ -7,5 +7,13 @@ package io.highwater.storage;
  * @param journalUsedBytes what no checkpoint has freed yet
  * @param memoryBytes the direct memory of the tails and of reads that have not been released
  * @param freeDiskBytes on the data disk or the journal disk, whichever has less
+ * @param dataDiskBytes the size of the data disk
+ * @param freeDataDiskBytes what is usable of it
  */
-public record StoreStatistics(long journalWrittenBytes, long journalUsedBytes, long memoryBytes, long freeDiskBytes) {}
+public record StoreStatistics(
+        long journalWrittenBytes,
+        long journalUsedBytes,
+        long memoryBytes,
+        long freeDiskBytes,
+        long dataDiskBytes,
+        long freeDataDiskBytes) {}

@@ -5,6 +5,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,6 +19,7 @@ final class StoreStatus {
     private final AtomicBoolean closed = new AtomicBoolean();
     private final AtomicLong uptimeMillis = new AtomicLong();
     private long lastTickMillis = NEVER;
+    private volatile @Nullable Now now;
 
     StoreStatus(Consumer<Throwable> onDiskFailure) {
         this.onDiskFailure = onDiskFailure;
@@ -66,10 +68,17 @@ final class StoreStatus {
         uptimeMillis.set(storedUptimeMillis);
     }
 
-    synchronized void tick(long nowMillis) {
+    /** Null until the first tick. */
+    @Nullable
+    Now now() {
+        return now;
+    }
+
+    synchronized void tick(long nowMillis, long wallClockMillis) {
         if (nowMillis > lastTickMillis) {
             uptimeMillis.addAndGet(lastTickMillis == NEVER ? 0 : nowMillis - lastTickMillis);
             lastTickMillis = nowMillis;
         }
+        now = new Now(uptimeMillis.get(), wallClockMillis);
     }
 }

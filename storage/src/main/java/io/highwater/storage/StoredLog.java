@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One incarnation of a log, as the segment writer sees it. Other threads use only its names, its extent, and its monitor
- * to repair an index.
+ * One incarnation of a log, as the segment writer sees it. Other threads use only its names, its policy, its extent,
+ * its count of cuts, and its monitor to keep its files from changing.
  */
 final class StoredLog {
     final LogFiles files;
@@ -21,13 +21,22 @@ final class StoredLog {
     boolean directoryUnsynced;
     boolean deleted;
 
+    /** Compaction goes on to here whatever the dirty ratio, because a pass set out to. */
+    long compactionGoalOffset;
+
+    long compactionRetryUptimeMillis;
+
+    /** Set by the log's loop. */
+    volatile LogPolicy policy = LogPolicy.INITIAL;
+
     private int generation;
+    private int cuts;
     private volatile Extent extent;
 
     StoredLog(LogFiles files, LogState state) {
         this.files = files;
         this.state = state;
-        extent = new Extent(state.closed, state.active, state.epochs, 0);
+        extent = Extent.of(state, 0);
     }
 
     PartitionId partition() {
@@ -42,6 +51,13 @@ final class StoredLog {
         return unwritten.isEmpty()
                 ? state.endOffset()
                 : unwritten.get(unwritten.size() - 1).endOffset();
+    }
+
+    /** The first batch of a log that was reset may begin before its end. */
+    boolean continuesWith(Change.Append batch) {
+        long end = journalledEndOffset();
+        boolean straddles = batch.baseOffset() < end && end < batch.endOffset();
+        return batch.baseOffset() == end || (straddles && unwritten.isEmpty() && state.isEmpty());
     }
 
     /** Forgets the unwritten batches that end after the offset, and returns whether there were any. */
@@ -61,12 +77,27 @@ final class StoredLog {
 
     /** Lets readers see what the files hold now. */
     synchronized void publish() {
-        extent = new Extent(state.closed, state.active, state.epochs, generation);
+        extent = Extent.of(state, generation);
     }
 
-    /** Called before files are cut or removed. */
+    /** As {@link #publish}, before files go that the last extent had. Its readers then read again. */
+    synchronized void publishInPlaceOfOldFiles() {
+        generation++;
+        publish();
+    }
+
+    synchronized boolean hasReplaced(Extent seen) {
+        return seen.generation() != extent.generation();
+    }
+
+    /** Called before the log is cut, reset or deleted. */
     synchronized void outdateExtent() {
         generation++;
+        cuts++;
+    }
+
+    synchronized int cuts() {
+        return cuts;
     }
 
     synchronized boolean isCurrent(Extent seen) {

@@ -25,6 +25,8 @@ final class StoredLogs implements Closeable {
 
     final SegmentAppender appender;
     final LogCutter cutter;
+    final LogSweeper sweeper;
+    final ReviewSchedule reviews = new ReviewSchedule();
 
     private final Disk disk;
     private final Path dataDir;
@@ -37,14 +39,15 @@ final class StoredLogs implements Closeable {
     private final List<PartitionId> gone = new ArrayList<>();
     private long journalPosition;
 
-    StoredLogs(Disk disk, Path dataDir, Catalog catalog, SegmentReader reader, StoreStatus status) {
+    StoredLogs(Disk disk, Path dataDir, Catalog catalog, SegmentReader reader, FileRemover remover, StoreStatus status) {
         this.disk = disk;
         this.dataDir = dataDir;
         this.catalog = catalog;
         this.status = status;
         ProducerSnapshots snapshots = new ProducerSnapshots(disk);
         appender = new SegmentAppender(disk, reader, snapshots, status);
-        cutter = new LogCutter(disk, reader, snapshots, status);
+        cutter = new LogCutter(disk, reader, snapshots, remover, status);
+        sweeper = new LogSweeper(disk, remover);
         journalPosition = catalog.checkpoint().replayFrom();
     }
 
@@ -71,7 +74,9 @@ final class StoredLogs implements Closeable {
                 appender.writeUnwritten(log);
             }
         } else if (change instanceof Change.HighWatermark mark) {
-            log.state.highWatermark = Math.min(mark.offset(), log.journalledEndOffset());
+            log.state.highWatermark =
+                    Math.max(log.state.startOffset, Math.min(mark.offset(), log.journalledEndOffset()));
+            reviews.soon(log);
         } else {
             delete(log);
         }
@@ -84,7 +89,12 @@ final class StoredLogs implements Closeable {
         dirty.remove(log);
         gone.add(log.partition());
         appender.closeFile(log);
-        disk.delete(log.files.directory());
+        reviews.cancel(log);
+        sweeper.deleteAll(log);
+    }
+
+    void writeIndex(SegmentIndex index) throws IOException {
+        index.writeNoted(disk);
     }
 
     void markDirty(StoredLog log) {
@@ -141,6 +151,7 @@ final class StoredLogs implements Closeable {
             byte[] lastBlock = appender.lastBlock(log);
             entries.add(CatalogEntry.of(log.partition(), log.state, lastBlock));
             dirty.remove(log);
+            reviews.soon(log);
         }
         if (dataDirUnsynced) {
             disk.syncDirectory(dataDir);

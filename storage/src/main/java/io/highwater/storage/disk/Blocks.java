@@ -21,6 +21,13 @@ public final class Blocks {
                 .slice(0, sizeBytes);
     }
 
+    /** Appends as many of these bytes as fit, and returns how many that was. The source's position stays. */
+    public static int putSome(ByteBuffer target, ByteBuffer source, int from, int length) {
+        int count = Math.min(length, target.remaining());
+        target.put(target.position(), source, from, count).position(target.position() + count);
+        return count;
+    }
+
     /** Writes zeros up to the buffer's next block boundary. */
     public static ByteBuffer pad(ByteBuffer buffer) {
         while (buffer.position() % Long.BYTES != 0) {

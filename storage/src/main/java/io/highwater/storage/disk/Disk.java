@@ -50,4 +50,6 @@ public interface Disk {
     Optional<Closeable> tryLock(Path file) throws IOException;
 
     long freeBytes(Path directory) throws IOException;
+
+    long totalBytes(Path directory) throws IOException;
 }

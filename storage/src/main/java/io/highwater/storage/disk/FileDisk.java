@@ -180,4 +180,9 @@ public final class FileDisk implements Disk {
     public long freeBytes(Path directory) {
         return directory.toFile().getUsableSpace();
     }
+
+    @Override
+    public long totalBytes(Path directory) {
+        return directory.toFile().getTotalSpace();
+    }
 }

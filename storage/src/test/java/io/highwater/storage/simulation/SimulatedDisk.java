@@ -164,6 +164,11 @@ public final class SimulatedDisk implements Disk {
     }
 
     @Override
+    public long totalBytes(Path directory) {
+        return Long.MAX_VALUE;
+    }
+
+    @Override
     public long freeBytes(Path directory) {
         return 1L << 40;
     }

@@ -1,0 +1,114 @@
+package io.highwater.storage;
+
+import io.highwater.storage.disk.Disk;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Brings a log's directory in line with its checkpointed state, after retention, a reset or compaction. It goes by that
+ * state alone, so recovery finishes whatever a crash interrupted by doing the same again.
+ */
+final class LogSweeper {
+    private final Disk disk;
+    private final FileRemover remover;
+
+    LogSweeper(Disk disk, FileRemover remover) {
+        this.disk = disk;
+        this.remover = remover;
+    }
+
+    /** For recovery, when no compaction is under way. */
+    void sweepWithDrafts(StoredLog log) throws IOException {
+        if (log.state.startOffset > 0 || !log.state.closed.isEmpty() || log.state.compaction.pass > 0) {
+            putDraftInPlace(log);
+            sweep(log);
+            for (String name : disk.list(log.files.directory())) {
+                if (name.endsWith(LogFiles.DRAFT)) {
+                    remover.remove(log.files.directory().resolve(name));
+                }
+            }
+        }
+    }
+
+    /** The first half of a swap; {@link #sweep} is the second. */
+    void putDraftInPlace(StoredLog log) throws IOException {
+        long baseOffset = log.state.compaction.swapPending;
+        if (baseOffset != CompactionState.NO_SWAP) {
+            Path draft = log.files.draft(baseOffset, log.state.compaction.pass);
+            if (disk.exists(draft)) {
+                remover.replace(log.files.file(baseOffset, LogFiles.SEGMENT), draft);
+            }
+            disk.delete(log.files.file(baseOffset, LogFiles.INDEX));
+        }
+    }
+
+    /** Removes the files of segments that the log no longer has, durably. */
+    void sweep(StoredLog log) throws IOException {
+        LogState state = log.state;
+        List<String> names = disk.list(log.files.directory());
+        boolean swapped = state.compaction.swapPending != CompactionState.NO_SWAP;
+        boolean changed = markStart(log, names);
+        if (swapped && !names.isEmpty()) {
+            // The merged segment gets its name for good before those that it replaces lose theirs.
+            disk.syncDirectory(log.files.directory());
+        }
+        Set<Long> bases = state.segments().stream().map(Segment::baseOffset).collect(Collectors.toSet());
+        for (String suffix : List.of(LogFiles.SEGMENT, LogFiles.INDEX, LogFiles.SNAPSHOT)) {
+            // A snapshot within a segment names a byte position, which only compaction outdates.
+            long below = suffix.equals(LogFiles.SNAPSHOT) ? firstUnchangedOffset(state) : state.active.baseOffset();
+            for (long offset : LogFiles.offsets(names, suffix)) {
+                if (offset < below && !bases.contains(offset)) {
+                    remover.remove(log.files.file(offset, suffix));
+                    changed = true;
+                }
+            }
+        }
+        if (changed) {
+            disk.syncDirectory(log.files.directory());
+        }
+        state.compaction.swapPending = CompactionState.NO_SWAP;
+    }
+
+    private static long firstUnchangedOffset(LogState state) {
+        return state.closed.stream()
+                .filter(segment -> segment.baseOffset() == state.compaction.swapPending)
+                .map(Segment::endOffset)
+                .findFirst()
+                .orElse(state.firstBaseOffset());
+    }
+
+    /** Without the catalog, only this name would tell deleted records from lost ones. Returns whether it changed. */
+    private boolean markStart(StoredLog log, List<String> names) throws IOException {
+        long start = log.state.startOffset;
+        List<Long> marks = LogFiles.offsets(names, LogFiles.START);
+        if (marks.equals(start == 0 ? List.of() : List.of(start))) {
+            return false;
+        }
+        if (start > 0) {
+            disk.createDirectories(log.files.directory());
+            disk.open(log.files.file(start, LogFiles.START), Disk.Access.WRITE).close();
+        }
+        for (long mark : marks) {
+            if (mark != start) {
+                disk.delete(log.files.file(mark, LogFiles.START));
+            }
+        }
+        return true;
+    }
+
+    void discard(Path draft) throws IOException {
+        remover.remove(draft);
+    }
+
+    void deleteAll(StoredLog log) throws IOException {
+        for (Segment segment : log.state.segments()) {
+            if (segment.sizeBytes() >= FileRemover.LARGE_BYTES) {
+                remover.remove(log.files.file(segment.baseOffset(), LogFiles.SEGMENT));
+            }
+        }
+        disk.delete(log.files.directory());
+    }
+}
