@@ -1,11 +1,14 @@
 package io.highwater.broker.fetch;
 
 import io.highwater.broker.replication.PartitionLeader;
+import io.highwater.broker.replication.Replicas;
 import io.highwater.broker.route.Router;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
+import io.highwater.metadata.settings.InternalTopics;
+import io.highwater.metadata.settings.TopicSettings;
 import io.highwater.storage.EpochEnd;
 import io.highwater.storage.Outcome;
 import io.highwater.storage.PartitionLog;
@@ -14,7 +17,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 
-/** Answers consumers' questions about offsets. It is called on a connection's loop, and its futures complete there. */
+/**
+ * Puts a client's requests about offsets to their leaders. It is called on a connection's loop, and its futures complete
+ * there.
+ */
 public final class OffsetLookups {
     private static final long NO_TIMESTAMP = -1;
 
@@ -69,6 +75,22 @@ public final class OffsetLookups {
                 partition,
                 callerEpoch,
                 (leader, outcome) -> outcome.succeeded(epoch < 0 ? new EpochEnd(-1, -1) : leader.endOfEpoch(epoch)));
+    }
+
+    /** Moves a log's start, and gives the low watermark. Fails with a {@link Refusal}. */
+    public CompletableFuture<Long> deleteBefore(String name, int partition, long offset, int timeoutMillis) {
+        Topic topic = router.image().topic(name);
+        if (topic != null && topic.partition(partition) != null && InternalTopics.includes(name)) {
+            return CompletableFuture.failedFuture(
+                    InternalTopics.refusal(ErrorCode.INVALID_TOPIC_EXCEPTION, name, "cut short"));
+        }
+        TopicSettings settings = topic == null ? null : TopicSettings.of(topic);
+        return ask(name, partition, Replicas.ANY_EPOCH, (leader, outcome) -> {
+            if (settings != null && settings.compacted() && !settings.deletes()) {
+                throw new Refusal(ErrorCode.POLICY_VIOLATION, "The topic's cleanup.policy does not include delete.");
+            }
+            leader.deleteBefore(offset, timeoutMillis, outcome);
+        });
     }
 
     private static Optional<TimedOffset> at(long offset, int epoch) {

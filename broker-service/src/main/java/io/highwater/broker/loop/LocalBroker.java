@@ -22,6 +22,8 @@ public interface LocalBroker {
     /** Sends an admin command to the controller. Fails with a {@link Refusal}: NOT_CONTROLLER if none answers. */
     <R extends Reply> CompletableFuture<R> command(Command<R> command);
 
+    CompletableFuture<DiskUsage> diskUsage();
+
     /** A producer id that was never handed out before. Fails with a {@link Refusal} if none can be had now. */
     CompletableFuture<Long> newProducerId();
 }

@@ -1,5 +1,6 @@
 package io.highwater.broker.node;
 
+import io.highwater.broker.loop.DiskUsage;
 import io.highwater.broker.loop.LocalBroker;
 import io.highwater.broker.loop.Loop;
 import io.highwater.broker.membership.ProducerIds;
@@ -21,9 +22,11 @@ final class ClientView implements LocalBroker {
     private final AppliedImages images;
     private final AdminCommands commands;
     private final ProducerIds producerIds;
+    private final DataDirectory directory;
 
-    ClientView(int id, Shards shards, AppliedImages images, AdminCommands commands) {
-        this.id = id;
+    ClientView(BrokerSettings settings, Shards shards, AppliedImages images, AdminCommands commands) {
+        id = settings.nodeId();
+        directory = new DataDirectory(settings, shards);
         this.shards = shards;
         this.images = images;
         this.commands = commands;
@@ -61,6 +64,11 @@ final class ClientView implements LocalBroker {
     @Override
     public <R extends Reply> CompletableFuture<R> command(Command<R> command) {
         return commands.send(command, COMMAND_TIMEOUT);
+    }
+
+    @Override
+    public CompletableFuture<DiskUsage> diskUsage() {
+        return directory.usage();
     }
 
     @Override

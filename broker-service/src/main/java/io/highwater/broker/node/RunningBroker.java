@@ -84,7 +84,7 @@ final class RunningBroker {
                 store,
                 services.secret(),
                 services.controllers().create());
-        clientView = new ClientView(settings.nodeId(), shards, images, services.commands());
+        clientView = new ClientView(settings, shards, images, services.commands());
         Coordination coordination = new Coordination(loops, clientView, services.meters());
         GroupServices groups = coordination.startGroups(services.groups());
         kafka = new KafkaServer(loops, clientView, groups, services.kafka(), services.meters());

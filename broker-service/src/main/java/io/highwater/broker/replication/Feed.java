@@ -15,6 +15,7 @@ final class Feed implements Outcome<Batches> {
     private final long subscription;
     private final LeaderReplica leader;
     private final Progress follower;
+    private final long tombstoneHorizon;
     private long nextOffset;
     private long sentHighWatermark = -1;
     private int reservedBytes;
@@ -32,6 +33,7 @@ final class Feed implements Outcome<Batches> {
         this.leader = leader;
         this.follower = follower;
         subscription = request.subscription();
+        tombstoneHorizon = request.tombstoneHorizon();
         nextOffset = request.endOffset();
     }
 
@@ -58,7 +60,8 @@ final class Feed implements Outcome<Batches> {
         }
     }
 
-    void synced(long offset) {
+    void synced(ToLeader.Synced report) {
+        long offset = report.offset();
         if (offset > nextOffset) {
             // The fault is that follower's. It now falls out of the ISR, and this broker's other partitions go on.
             LOG.error(
@@ -70,7 +73,7 @@ final class Feed implements Outcome<Batches> {
             cancel();
             return;
         }
-        leader.followerSynced(follower, offset);
+        leader.followerSynced(follower, report);
     }
 
     /** Asks for a turn on the stream, if there is something to send. */
@@ -84,7 +87,7 @@ final class Feed implements Outcome<Batches> {
     /** Its turn has come. A first batch that exceeds the allowance is still sent, and overdraws the credit. */
     void send(int allowanceBytes) {
         queued = false;
-        if (!cancelled) {
+        if (canGoOn()) {
             reservedBytes = allowanceBytes;
             stream.spend(allowanceBytes);
             leader.log().read(nextOffset, leader.log().endOffset(), allowanceBytes, true, this);
@@ -94,7 +97,7 @@ final class Feed implements Outcome<Batches> {
     @Override
     public void succeeded(Batches batches) {
         unreserve();
-        if (cancelled) {
+        if (!canGoOn()) {
             batches.release();
             return;
         }
@@ -110,6 +113,12 @@ final class Feed implements Outcome<Batches> {
     @Override
     public void refused(Refusal refusal) {
         unreserve();
+    }
+
+    void startMoved() {
+        if (canGoOn()) {
+            announceWatermark();
+        }
     }
 
     /** The high watermark has risen. Consumers of the follower must not wait for a tick. */
@@ -130,6 +139,16 @@ final class Feed implements Outcome<Batches> {
         wake();
     }
 
+    /** Ends the subscription if retention or compaction has removed something that the follower has yet to be sent. */
+    private boolean canGoOn() {
+        if (!cancelled && !Reconciliation.continues(leader.log(), nextOffset, tombstoneHorizon)) {
+            cancel();
+            follower.forget(leader.log().endOffset(), shard.nowMillis());
+            stream.send(Reconciliation.reset(leader.log(), subscription));
+        }
+        return !cancelled;
+    }
+
     private boolean reading() {
         return reservedBytes > 0;
     }
@@ -141,6 +160,7 @@ final class Feed implements Outcome<Batches> {
 
     private void announceWatermark() {
         sentHighWatermark = leader.highWatermark();
-        stream.send(new ToFollower.Watermark(subscription, sentHighWatermark));
+        stream.send(new ToFollower.Watermark(
+                subscription, sentHighWatermark, leader.log().startOffset()));
     }
 }

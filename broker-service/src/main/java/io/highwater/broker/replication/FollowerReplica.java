@@ -4,7 +4,6 @@ import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import io.highwater.storage.PartitionLog;
 import java.nio.ByteBuffer;
-import java.util.function.LongConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,22 +14,28 @@ final class FollowerReplica extends Role {
 
     private final LeaderStream stream;
     private final Route route;
-    private final LongConsumer truncation;
+    private final Cuts cuts;
     private long subscription = NONE;
     private boolean matched;
     private boolean complained;
 
-    /** @param truncation ends this role and cuts the log to an offset */
+    /** Each ends this role, and then cuts the log. */
+    interface Cuts {
+        void truncate(long offset);
+
+        void reset(ToFollower.Reset order);
+    }
+
     FollowerReplica(
             ShardContext shard,
             LeaderStreams streams,
             PartitionLog log,
             int leaderEpoch,
             Route route,
-            LongConsumer truncation) {
+            Cuts cuts) {
         super(shard, log, leaderEpoch);
         this.route = route;
-        this.truncation = truncation;
+        this.cuts = cuts;
         stream = streams.on(route);
     }
 
@@ -55,7 +60,14 @@ final class FollowerReplica extends Role {
     ToLeader.Subscribe subscribeAs(long id) {
         subscription = id;
         return new ToLeader.Subscribe(
-                id, log.partition(), leaderEpoch(), shard.self().epoch(), log.endOffset(), log.lastEpoch());
+                id,
+                log.partition(),
+                leaderEpoch(),
+                shard.self().epoch(),
+                log.startOffset(),
+                log.endOffset(),
+                log.lastEpoch(),
+                log.tombstoneHorizon());
     }
 
     void disconnected() {
@@ -69,20 +81,33 @@ final class FollowerReplica extends Role {
             append(data);
         } else if (message instanceof ToFollower.Watermark watermark) {
             adopt(watermark.highWatermark());
+            if (watermark.startOffset() > log.startOffset()) {
+                log.advanceStartTo(watermark.startOffset());
+                shard.flushAtTurnEnd();
+            }
             if (!matched) {
                 matched = true;
                 synced();
             }
         } else if (message instanceof ToFollower.Diverged diverged) {
-            truncation.accept(Reconciliation.cutOffset(log, diverged.leaderEnd()));
+            cuts.truncate(Reconciliation.cutOffset(log, diverged.leaderEnd()));
+        } else if (message instanceof ToFollower.Reset order) {
+            cuts.reset(order);
         }
     }
 
     /** Until the logs are known to match, an offset says nothing about which records are here. */
+    @Override
     void synced() {
         if (matched) {
-            stream.send(new ToLeader.Synced(subscription, log.syncedOffset()));
+            stream.send(new ToLeader.Synced(subscription, log.syncedOffset(), log.startOffset()));
         }
+    }
+
+    @Override
+    void startMoved() {
+        synced();
+        notifyWatchers();
     }
 
     private void append(ToFollower.Data data) {

@@ -1,7 +1,7 @@
 package io.highwater.broker.replication;
 
+import io.highwater.metadata.Broker;
 import io.highwater.metadata.PartitionId;
-import io.highwater.storage.EpochEnd;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,7 +45,7 @@ final class FollowerStream implements Link.Receiver<ToLeader> {
         if (message instanceof ToLeader.Synced synced) {
             Feed feed = feeds.get(synced.subscription());
             if (feed != null) {
-                feed.synced(synced.offset());
+                feed.synced(synced);
             }
         } else if (message instanceof ToLeader.Credit credit) {
             grant(credit.bytes());
@@ -116,9 +116,20 @@ final class FollowerStream implements Link.Receiver<ToLeader> {
             // It was overtaken on the follower's other stream, and must not displace its successor.
             return true;
         }
-        EpochEnd divergence = Reconciliation.divergence(leader.log(), request.lastEpoch(), request.endOffset());
-        if (divergence != null) {
-            link.send(new ToFollower.Diverged(request.subscription(), divergence));
+        Broker broker = shard.image().broker(followerId);
+        boolean registered = broker != null && broker.epoch() == request.brokerEpoch();
+        if (!registered && request.startOffset() != leader.log().startOffset()) {
+            // Whether its log can be trusted depends on what became of its disk, which its registration will show.
+            return false;
+        }
+        boolean electable = follower.electable(leader.partition(), request.brokerEpoch());
+        ToFollower objection = Reconciliation.objection(leader.log(), request, electable);
+        if (objection != null) {
+            if (current != null) {
+                current.cancel();
+            }
+            follower.forget(leader.log().endOffset(), shard.nowMillis());
+            link.send(objection);
         } else {
             Feed feed = new Feed(shard, this, request, leader, follower);
             feeds.put(request.subscription(), feed);

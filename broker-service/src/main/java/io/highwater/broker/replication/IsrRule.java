@@ -34,6 +34,10 @@ final class IsrRule {
         if (follower.inIsr() || onProbation || !eligible(follower) || follower.position() < epochStartOffset) {
             return null;
         }
+        if (follower.startOffset() < leader.startOffset()) {
+            // If it were elected, deleted records would be back.
+            return null;
+        }
         if (follower.position() >= highWatermark) {
             return change(replica -> replica.inIsr() || replica == follower, leader, ChangeReason.FOLLOWER_CAUGHT_UP);
         }

@@ -3,9 +3,11 @@ package io.highwater.broker.replication;
 import io.highwater.broker.replication.Progress.Standing;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.Refusal;
+import io.highwater.storage.Outcome;
 import io.highwater.storage.PartitionLog;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One leadership of one partition. It starts knowing nothing of its followers, and ends when the leader epoch does. */
@@ -17,6 +19,7 @@ final class LeaderReplica extends Role implements PartitionLeader, ShardContext.
     private final Proposer proposer;
     private final Handover handover;
     private final LeaderWrites writes;
+    private final Deletions deletions;
     private Partition partition;
     private boolean ticking;
     private boolean ended;
@@ -32,6 +35,9 @@ final class LeaderReplica extends Role implements PartitionLeader, ShardContext.
         proposer = new Proposer(shard, proposals, log.partition(), replicas);
         handover = new Handover(shard, rule, proposer, cooldown, self);
         writes = new LeaderWrites(shard, this);
+        deletions = new Deletions(shard, this);
+        self.startsAt(log.startOffset());
+        log.applyRetention(true);
         adoptIsr();
     }
 
@@ -46,7 +52,7 @@ final class LeaderReplica extends Role implements PartitionLeader, ShardContext.
                 writes.fellUnderMinIsr();
             }
         }
-        leaderSynced();
+        synced();
         replicas.forEach(this::considerAdmission);
         keepTicking();
     }
@@ -55,13 +61,11 @@ final class LeaderReplica extends Role implements PartitionLeader, ShardContext.
     void end(Refusal refusal) {
         ended = true;
         proposer.settle();
-        for (Progress replica : replicas) {
-            Feed feed = replica.feed();
-            if (feed != null) {
-                feed.cancel();
-            }
-        }
+        log.applyRetention(false);
+        log.keepTombstonesFrom(TombstoneHold.NONE);
+        forEachFeed(Feed::cancel);
         writes.refuseAll(refusal);
+        deletions.refuseAll(refusal);
         notifyWatchers();
     }
 
@@ -111,13 +115,24 @@ final class LeaderReplica extends Role implements PartitionLeader, ShardContext.
         keepTicking();
     }
 
-    void leaderSynced() {
+    @Override
+    void synced() {
         self.synced(log.syncedOffset(), log.endOffset(), shard.nowMillis());
         commit();
     }
 
-    void followerSynced(Progress follower, long offset) {
-        follower.synced(offset, log.endOffset(), shard.nowMillis());
+    @Override
+    void startMoved() {
+        self.startsAt(log.startOffset());
+        forEachFeed(Feed::startMoved);
+        notifyWatchers();
+        deletions.advance();
+    }
+
+    void followerSynced(Progress follower, ToLeader.Synced report) {
+        follower.synced(report.offset(), log.endOffset(), shard.nowMillis());
+        follower.startsAt(report.startOffset());
+        deletions.adopt(report.startOffset());
         considerAdmission(follower);
         commit();
     }
@@ -128,7 +143,9 @@ final class LeaderReplica extends Role implements PartitionLeader, ShardContext.
             return;
         }
         ticking = false;
-        boolean waiting = false;
+        long tombstonesFrom = TombstoneHold.offset(shard, replicas);
+        log.keepTombstonesFrom(tombstonesFrom);
+        boolean waiting = tombstonesFrom != TombstoneHold.NONE;
         for (Progress replica : replicas) {
             Feed feed = replica.feed();
             if (feed != null) {
@@ -179,6 +196,20 @@ final class LeaderReplica extends Role implements PartitionLeader, ShardContext.
         return nearest.brokerId();
     }
 
+    @Override
+    public void deleteBefore(long offset, int timeoutMillis, Outcome<Long> outcome) {
+        deletions.request(offset, timeoutMillis, outcome);
+    }
+
+    private void forEachFeed(Consumer<Feed> action) {
+        for (int i = 0; i < replicas.size(); i++) {
+            Feed feed = replicas.get(i).feed();
+            if (feed != null) {
+                action.accept(feed);
+            }
+        }
+    }
+
     private void adoptIsr() {
         for (Progress replica : replicas) {
             boolean member = partition.isr().contains(replica.brokerId());
@@ -202,14 +233,10 @@ final class LeaderReplica extends Role implements PartitionLeader, ShardContext.
         }
         writes.acknowledge();
         if (rose) {
-            for (int i = 0; i < replicas.size(); i++) {
-                Feed feed = replicas.get(i).feed();
-                if (feed != null) {
-                    feed.committed();
-                }
-            }
+            forEachFeed(Feed::committed);
             notifyWatchers();
         }
+        deletions.advance();
         if (handover.paused()) {
             handover.advance(partition, log.endOffset(), writes.answered());
         }

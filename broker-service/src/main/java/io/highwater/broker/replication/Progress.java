@@ -1,5 +1,6 @@
 package io.highwater.broker.replication;
 
+import io.highwater.metadata.Partition;
 import org.jspecify.annotations.Nullable;
 
 /** What a leader knows about one replica, itself included, within one leader epoch. */
@@ -21,6 +22,8 @@ final class Progress {
     private long standingSinceMillis;
     private long brokerEpoch = UNKNOWN;
     private long position = UNKNOWN;
+    private long startOffset = UNKNOWN;
+    private long advancedMillis;
     private @Nullable Feed feed;
     private boolean hasReaders;
 
@@ -33,6 +36,7 @@ final class Progress {
 
     Progress(int brokerId, long leaderEndOffset, long nowMillis) {
         this.brokerId = brokerId;
+        advancedMillis = nowMillis;
         mark(leaderEndOffset, nowMillis);
     }
 
@@ -48,6 +52,27 @@ final class Progress {
     /** The end of what it has synced, or {@link #UNKNOWN}. */
     long position() {
         return position;
+    }
+
+    /** Where its log durably starts, or {@link #UNKNOWN}. */
+    long startOffset() {
+        return startOffset;
+    }
+
+    void startsAt(long offset) {
+        startOffset = Math.max(startOffset, offset);
+    }
+
+    /** For how long it has neither come closer, nor started anew, nor changed its standing. */
+    long stuckMillis(long nowMillis) {
+        return nowMillis - Math.max(advancedMillis, standingSinceMillis);
+    }
+
+    /** Whether the controller may elect it, as the process with that broker epoch. */
+    boolean electable(Partition partition, long itsBrokerEpoch) {
+        return inIsr()
+                || partition.elr().contains(brokerId)
+                || (standing == Standing.PROPOSED && itsBrokerEpoch == brokerEpoch);
     }
 
     Probation probation() {
@@ -101,11 +126,18 @@ final class Progress {
         if (followerBrokerEpoch != brokerEpoch) {
             // Another process, perhaps with another disk: nothing known of the last one holds.
             brokerEpoch = followerBrokerEpoch;
-            position = UNKNOWN;
-            lastRoundMillis = Long.MAX_VALUE;
             probation.forgive();
-            leaderAppended(leaderEndOffset, nowMillis);
+            forget(leaderEndOffset, nowMillis);
         }
+    }
+
+    /** What it reported of its log no longer holds. */
+    void forget(long leaderEndOffset, long nowMillis) {
+        position = UNKNOWN;
+        startOffset = UNKNOWN;
+        advancedMillis = nowMillis;
+        lastRoundMillis = Long.MAX_VALUE;
+        leaderAppended(leaderEndOffset, nowMillis);
     }
 
     void unsubscribed() {
@@ -119,7 +151,10 @@ final class Progress {
     }
 
     void synced(long offset, long leaderEndOffset, long nowMillis) {
-        position = Math.max(position, offset);
+        if (offset > position) {
+            position = offset;
+            advancedMillis = nowMillis;
+        }
         if (behind && position >= markOffset) {
             lastRoundMillis = nowMillis - markMillis;
             mark(leaderEndOffset, nowMillis);

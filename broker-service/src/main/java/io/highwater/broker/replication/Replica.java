@@ -12,7 +12,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One partition on this broker. It takes the role that the image gives it, and has none while it is cut or damaged. */
-final class Replica {
+final class Replica implements FollowerReplica.Cuts {
     private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
     private static final long NOT_YET = Long.MAX_VALUE;
 
@@ -122,12 +122,9 @@ final class Replica {
                         log.partition(), partition.leaderEpoch(), log.lastEpoch(), log.endOffset(), wasInIsr);
     }
 
-    void synced() {
-        if (leader != null) {
-            leader.leaderSynced();
-        } else if (follower != null) {
-            follower.synced();
-        }
+    @Nullable
+    Role role() {
+        return leader != null ? leader : follower;
     }
 
     void foundDamaged() {
@@ -162,7 +159,7 @@ final class Replica {
         Route route = Route.to(leadingBroker, log.partition(), !partition.isr().contains(shard.brokerId));
         if (follower == null || !follower.follows(partition.leaderEpoch(), route)) {
             endRole();
-            follower = new FollowerReplica(shard, parts.streams(), log, partition.leaderEpoch(), route, this::truncate);
+            follower = new FollowerReplica(shard, parts.streams(), log, partition.leaderEpoch(), route, this);
             follower.start();
         }
     }
@@ -177,7 +174,8 @@ final class Replica {
         }
     }
 
-    private void truncate(long offset) {
+    @Override
+    public void truncate(long offset) {
         if (offset < log.highWatermark()) {
             LOG.error(
                     "The leader of {} lacks the committed offsets {} to {}, which are lost",
@@ -192,6 +190,17 @@ final class Replica {
                     offset);
         }
         cut(done -> log.truncateTo(offset, done));
+    }
+
+    @Override
+    public void reset(ToFollower.Reset order) {
+        LOG.info(
+                "Discarding offsets {} to {} of {}, which its leader can no longer continue, and starting over at {}",
+                log.startOffset(),
+                log.endOffset(),
+                log.partition(),
+                order.offset());
+        cut(done -> log.resetTo(order.offset(), order.epochBefore(), order.tombstoneHorizon(), done));
     }
 
     private void cut(Consumer<Runnable> operation) {

@@ -8,6 +8,7 @@ import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.settings.TopicSettings;
 import io.highwater.metadata.status.ReplicaStatus;
+import io.highwater.storage.LogSettings;
 import io.highwater.storage.LogShard;
 import io.highwater.storage.PartitionLog;
 import java.util.LinkedHashMap;
@@ -18,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -73,8 +75,8 @@ public final class ReplicaShard implements Replicas {
     }
 
     /** Called every few tens of milliseconds. */
-    public void tick(long monotonicMillis) {
-        shard.tick(monotonicMillis);
+    public void tick(long monotonicMillis, long wallClockMillis) {
+        shard.tick(monotonicMillis, wallClockMillis);
     }
 
     /** Takes a stream that a follower has opened. */
@@ -127,6 +129,13 @@ public final class ReplicaShard implements Replicas {
                 .toList();
     }
 
+    /** The bytes that each replica takes on the disk. */
+    public Map<PartitionId, Long> sizes() {
+        Map<PartitionId, Long> sizes = new LinkedHashMap<>();
+        replicas.forEach((id, replica) -> sizes.put(id, replica.log().sizeBytes()));
+        return sizes;
+    }
+
     /** Whether it leads nothing that another replica could take over. */
     public boolean drained() {
         return replicas.values().stream()
@@ -135,12 +144,12 @@ public final class ReplicaShard implements Replicas {
     }
 
     private void apply(Topic topic) {
-        long segmentBytes = TopicSettings.of(topic).segmentBytes();
+        LogSettings settings = LogPolicy.of(TopicSettings.of(topic));
         for (Partition partition : topic.partitions()) {
             PartitionId id = new PartitionId(topic.id(), partition.index());
             if (owns.test(id) && partition.replicas().contains(shard.brokerId)) {
                 Replica replica = replicas.computeIfAbsent(id, key -> new Replica(shard, parts, shard.logs.open(key)));
-                replica.log().setSegmentBytes(segmentBytes);
+                replica.log().configure(settings);
                 replica.refresh();
             }
         }
@@ -192,10 +201,12 @@ public final class ReplicaShard implements Replicas {
     private final class DiskEvents implements LogShard.Listener {
         @Override
         public void synced(PartitionLog log) {
-            Replica replica = replicas.get(log.partition());
-            if (replica != null) {
-                replica.synced();
-            }
+            tell(log, Role::synced);
+        }
+
+        @Override
+        public void startMoved(PartitionLog log) {
+            tell(log, Role::startMoved);
         }
 
         @Override
@@ -216,6 +227,14 @@ public final class ReplicaShard implements Replicas {
                 if (writes.resumeOne()) {
                     awaitingRoom.add(writes);
                 }
+            }
+        }
+
+        private void tell(PartitionLog log, Consumer<Role> news) {
+            Replica replica = replicas.get(log.partition());
+            Role role = replica == null ? null : replica.role();
+            if (role != null) {
+                news.accept(role);
             }
         }
     }

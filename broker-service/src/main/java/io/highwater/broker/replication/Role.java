@@ -19,6 +19,12 @@ abstract class Role implements ReadableReplica {
         this.leaderEpoch = leaderEpoch;
     }
 
+    /** More of the log is on the disk. */
+    abstract void synced();
+
+    /** The log's start has risen, durably. */
+    abstract void startMoved();
+
     @Override
     public final int leaderEpoch() {
         return leaderEpoch;

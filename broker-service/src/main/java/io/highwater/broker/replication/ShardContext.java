@@ -56,6 +56,11 @@ final class ShardContext {
         return Objects.requireNonNull(image.broker(brokerId));
     }
 
+    boolean live(int otherBrokerId) {
+        Broker broker = image.broker(otherBrokerId);
+        return broker != null && broker.live();
+    }
+
     /** For how long this shard has been running, as of the last tick and leaving out its stalls. */
     long nowMillis() {
         return nowMillis;
@@ -65,7 +70,7 @@ final class ShardContext {
         ticking.add(waiter);
     }
 
-    void tick(long monotonicMillis) {
+    void tick(long monotonicMillis, long wallClockMillis) {
         long elapsedMillis =
                 monotonicMillis <= lastTickMillis ? 0 : Math.min(monotonicMillis - lastTickMillis, LONGEST_TICK_MILLIS);
         lastTickMillis = monotonicMillis;
@@ -73,7 +78,7 @@ final class ShardContext {
         List<Ticking> due = List.copyOf(ticking);
         ticking.clear();
         due.forEach(waiter -> waiter.tick(elapsedMillis));
-        logs.tick(monotonicMillis);
+        logs.tick(monotonicMillis, wallClockMillis);
     }
 
     /** Makes sure that this turn ends by handing its appends to the journal. */

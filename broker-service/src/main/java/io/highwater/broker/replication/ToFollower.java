@@ -10,8 +10,15 @@ public sealed interface ToFollower {
     /** The logs differ, and the subscription has ended. */
     record Diverged(long subscription, EpochEnd leaderEnd) implements ToFollower {}
 
-    /** The high watermark alone. The first of a subscription also says that the logs match. */
-    record Watermark(long subscription, long highWatermark) implements ToFollower {}
+    /**
+     * The follower's log cannot be continued, and the subscription has ended. It is to start from empty at the offset.
+     *
+     * @param epochBefore that of the leader's last deleted record
+     */
+    record Reset(long subscription, long offset, int epochBefore, long tombstoneHorizon) implements ToFollower {}
+
+    /** The high watermark and the log start. The first of a subscription also says that the logs match. */
+    record Watermark(long subscription, long highWatermark, long startOffset) implements ToFollower {}
 
     /**
      * Batches, which whoever is handed this message must release.

@@ -10,15 +10,23 @@ public sealed interface ToLeader {
      *
      * @param subscription new for each attempt, so that frames of an earlier one are recognised and dropped
      * @param lastEpoch the leader epoch of the follower's last batch
+     * @param tombstoneHorizon below it, the follower's log lacks tombstones, and whatever they deleted
      */
     record Subscribe(
-            long subscription, PartitionId partition, int leaderEpoch, long brokerEpoch, long endOffset, int lastEpoch)
+            long subscription,
+            PartitionId partition,
+            int leaderEpoch,
+            long brokerEpoch,
+            long startOffset,
+            long endOffset,
+            int lastEpoch,
+            long tombstoneHorizon)
             implements ToLeader {}
 
     record Unsubscribe(long subscription) implements ToLeader {}
 
-    /** Everything below the offset is on the follower's disk. */
-    record Synced(long subscription, long offset) implements ToLeader {}
+    /** Everything below the offset is on the follower's disk, and so is the start of its log. */
+    record Synced(long subscription, long offset, long startOffset) implements ToLeader {}
 
     /** The leader may send this many more bytes of batches on the stream. */
     record Credit(int bytes) implements ToLeader {}

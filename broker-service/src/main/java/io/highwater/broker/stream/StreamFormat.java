@@ -26,6 +26,7 @@ final class StreamFormat {
     private static final byte DIVERGED = 5;
     private static final byte WATERMARK = 6;
     private static final byte DATA = 7;
+    private static final byte RESET = 8;
     private static final int DATA_HEADER_BYTES = 37;
 
     private StreamFormat() {}
@@ -33,7 +34,10 @@ final class StreamFormat {
     static void write(ToLeader message, OutgoingBytes out) {
         ByteBuf fields = out.fields();
         if (message instanceof ToLeader.Synced synced) {
-            fields.writeByte(SYNCED).writeLong(synced.subscription()).writeLong(synced.offset());
+            fields.writeByte(SYNCED)
+                    .writeLong(synced.subscription())
+                    .writeLong(synced.offset())
+                    .writeLong(synced.startOffset());
         } else if (message instanceof ToLeader.Credit credit) {
             fields.writeByte(CREDIT).writeInt(credit.bytes());
         } else if (message instanceof ToLeader.Unsubscribe unsubscribe) {
@@ -46,8 +50,10 @@ final class StreamFormat {
                     .writeInt(subscribe.partition().index())
                     .writeInt(subscribe.leaderEpoch())
                     .writeLong(subscribe.brokerEpoch())
+                    .writeLong(subscribe.startOffset())
                     .writeLong(subscribe.endOffset())
-                    .writeInt(subscribe.lastEpoch());
+                    .writeInt(subscribe.lastEpoch())
+                    .writeLong(subscribe.tombstoneHorizon());
         }
     }
 
@@ -62,7 +68,16 @@ final class StreamFormat {
                     .writeInt(data.batches().sizeBytes());
             out.add(data.batches());
         } else if (message instanceof ToFollower.Watermark watermark) {
-            fields.writeByte(WATERMARK).writeLong(watermark.subscription()).writeLong(watermark.highWatermark());
+            fields.writeByte(WATERMARK)
+                    .writeLong(watermark.subscription())
+                    .writeLong(watermark.highWatermark())
+                    .writeLong(watermark.startOffset());
+        } else if (message instanceof ToFollower.Reset reset) {
+            fields.writeByte(RESET)
+                    .writeLong(reset.subscription())
+                    .writeLong(reset.offset())
+                    .writeInt(reset.epochBefore())
+                    .writeLong(reset.tombstoneHorizon());
         } else if (message instanceof ToFollower.Diverged diverged) {
             fields.writeByte(DIVERGED)
                     .writeLong(diverged.subscription())
@@ -75,9 +90,10 @@ final class StreamFormat {
     static int nextSize(ByteBuf in) {
         byte type = in.getByte(in.readerIndex());
         return switch (type) {
-            case SUBSCRIBE -> 53;
+            case SUBSCRIBE -> 69;
             case UNSUBSCRIBE -> 9;
-            case SYNCED, WATERMARK -> 17;
+            case SYNCED, WATERMARK -> 25;
+            case RESET -> 29;
             case CREDIT -> 5;
             case DIVERGED -> 21;
             case DATA ->
@@ -92,7 +108,7 @@ final class StreamFormat {
     static ToLeader readToLeader(ByteBuf in) {
         byte type = in.readByte();
         return switch (type) {
-            case SYNCED -> new ToLeader.Synced(in.readLong(), in.readLong());
+            case SYNCED -> new ToLeader.Synced(in.readLong(), in.readLong(), in.readLong());
             case CREDIT -> new ToLeader.Credit(in.readInt());
             case UNSUBSCRIBE -> new ToLeader.Unsubscribe(in.readLong());
             case SUBSCRIBE ->
@@ -102,7 +118,9 @@ final class StreamFormat {
                         in.readInt(),
                         in.readLong(),
                         in.readLong(),
-                        in.readInt());
+                        in.readLong(),
+                        in.readInt(),
+                        in.readLong());
             default -> throw unexpected(type);
         };
     }
@@ -117,7 +135,8 @@ final class StreamFormat {
                         in.readLong(),
                         in.readLong(),
                         new Received(in.readLong(), in.readRetainedSlice(in.readInt())));
-            case WATERMARK -> new ToFollower.Watermark(in.readLong(), in.readLong());
+            case WATERMARK -> new ToFollower.Watermark(in.readLong(), in.readLong(), in.readLong());
+            case RESET -> new ToFollower.Reset(in.readLong(), in.readLong(), in.readInt(), in.readLong());
             case DIVERGED -> new ToFollower.Diverged(in.readLong(), new EpochEnd(in.readInt(), in.readLong()));
             default -> throw unexpected(type);
         };

@@ -31,6 +31,8 @@ import io.highwater.broker.wire.groups.membership.HeartbeatHandler;
 import io.highwater.broker.wire.groups.membership.JoinGroupHandler;
 import io.highwater.broker.wire.groups.membership.LeaveGroupHandler;
 import io.highwater.broker.wire.groups.membership.SyncGroupHandler;
+import io.highwater.broker.wire.logs.DeleteRecordsHandler;
+import io.highwater.broker.wire.logs.DescribeLogDirsHandler;
 import io.highwater.broker.wire.transport.BadRequest;
 import io.highwater.broker.wire.transport.Exchange;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -55,6 +57,8 @@ final class ApiTable {
         serve(ApiKeys.PRODUCE, 3, 13, new ProduceHandler(meters));
         serve(ApiKeys.FETCH, 4, 18, new FetchHandler(settings, meters));
         serve(ApiKeys.LIST_OFFSETS, 1, 11, new ListOffsetsHandler());
+        serve(ApiKeys.DELETE_RECORDS, 0, 2, new DeleteRecordsHandler());
+        serve(ApiKeys.DESCRIBE_LOG_DIRS, 1, 5, new DescribeLogDirsHandler(broker));
         serve(ApiKeys.METADATA, 0, 13, new MetadataHandler(broker));
         serve(ApiKeys.API_VERSIONS, 0, 5, apiVersions);
         serve(ApiKeys.CREATE_TOPICS, 2, 7, new CreateTopicsHandler(broker));

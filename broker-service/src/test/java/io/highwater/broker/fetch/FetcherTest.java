@@ -42,6 +42,18 @@ class FetcherTest {
     }
 
     @Test
+    void aWaitingFetchHearsAtOnceThatItsOffsetWasDeleted() {
+        logs.get(1).commit(10, 10);
+        reader.minBytes = 100;
+        assertThat(reader.open(Map.of(1, 0L)).answered).isFalse();
+
+        new OffsetLookups(broker).deleteBefore("t", 1, 1, 1_000);
+        broker.settle();
+
+        assertThat(reader.errors).containsExactly(ErrorCode.OFFSET_OUT_OF_RANGE);
+    }
+
+    @Test
     void aFetchInASessionLooksOnlyAtThePartitionsThatChanged() {
         reader.open(firstPartitions(300));
         broker.pass(WAIT_MILLIS);

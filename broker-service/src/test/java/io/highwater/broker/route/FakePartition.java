@@ -22,6 +22,7 @@ public final class FakePartition implements PartitionLeader {
     private final List<Integer> batchSizes = new ArrayList<>();
     private final Set<Runnable> watchers = new LinkedHashSet<>();
     private final Queue<Runnable> diskReads = new ArrayDeque<>();
+    private long startOffset;
     private long highWatermark;
     private long epochStart;
     private boolean onDisk;
@@ -90,6 +91,13 @@ public final class FakePartition implements PartitionLeader {
     }
 
     @Override
+    public void deleteBefore(long offset, int timeoutMillis, Outcome<Long> outcome) {
+        startOffset = offset;
+        notifyWatchers();
+        outcome.succeeded(offset);
+    }
+
+    @Override
     public void watch(Runnable watcher) {
         watchers.add(watcher);
     }
@@ -107,7 +115,7 @@ public final class FakePartition implements PartitionLeader {
                 getClass().getClassLoader(),
                 new Class<?>[] {PartitionLog.class},
                 (log, method, args) -> switch (method.getName()) {
-                    case "startOffset" -> 0L;
+                    case "startOffset" -> startOffset;
                     case "endOffset" -> (long) batchSizes.size();
                     case "epochAt" -> 0;
                     case "read" ->

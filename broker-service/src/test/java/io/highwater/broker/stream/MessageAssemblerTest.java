@@ -17,8 +17,8 @@ class MessageAssemblerTest {
     @Test
     void messagesAreFoundWhereverFramesAreCut() {
         List<ToLeader> sent = List.of(
-                new ToLeader.Synced(1, 2),
-                new ToLeader.Subscribe(3, new PartitionId(new UUID(4, 5), 6), 7, 8, 9, 10),
+                new ToLeader.Synced(1, 2, 0),
+                new ToLeader.Subscribe(3, new PartitionId(new UUID(4, 5), 6), 7, 8, 9, 10, 11, 12),
                 new ToLeader.Credit(11));
         OutgoingBytes out = new OutgoingBytes(ByteBufAllocator.DEFAULT);
         sent.forEach(message -> StreamFormat.write(message, out));

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.Record;
 import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 
@@ -13,14 +14,26 @@ import org.apache.kafka.common.record.internal.SimpleRecord;
  * A record batch, as far as the checks need to know it. Kafka's own classes write and read the bytes.
  *
  * @param checksum stands for the content, which is different for every batch that a simulated producer makes
+ * @param keyed those of its records that have a key
  */
-record Batch(long baseOffset, long endOffset, int leaderEpoch, long checksum, long producerId, int sequence) {
+record Batch(
+        long baseOffset,
+        long endOffset,
+        int leaderEpoch,
+        long checksum,
+        long producerId,
+        int sequence,
+        long timestamp,
+        int sizeBytes,
+        List<Keyed> keyed) {
     static final long NO_PRODUCER = RecordBatch.NO_PRODUCER_ID;
 
-    static ByteBuffer encode(long producerId, int sequence, List<String> values) {
-        SimpleRecord[] records = values.stream()
-                .map(value -> new SimpleRecord(0L, value.getBytes(StandardCharsets.UTF_8)))
-                .toArray(SimpleRecord[]::new);
+    record Keyed(long offset, String key, boolean tombstone, int valueHash) {}
+
+    /** A value {@code "k=v"} makes a record with that key, and {@code "k="} its tombstone. */
+    static ByteBuffer encode(long producerId, int sequence, long timestamp, List<String> values) {
+        SimpleRecord[] records =
+                values.stream().map(value -> record(timestamp, value)).toArray(SimpleRecord[]::new);
         return (producerId == NO_PRODUCER
                         ? MemoryRecords.withRecords(Compression.NONE, records)
                         : MemoryRecords.withIdempotentRecords(
@@ -40,18 +53,46 @@ record Batch(long baseOffset, long endOffset, int leaderEpoch, long checksum, lo
                     batch.partitionLeaderEpoch(),
                     batch.checksum(),
                     batch.producerId(),
-                    batch.baseSequence()));
+                    batch.baseSequence(),
+                    batch.maxTimestamp(),
+                    batch.sizeInBytes(),
+                    keyed(batch)));
         }
         return batches;
     }
 
-    static List<String> values(ByteBuffer bytes) {
+    /** The records from an offset on, as {@link #encode} takes them. */
+    static List<String> values(ByteBuffer bytes, long fromOffset) {
         List<String> values = new ArrayList<>();
-        MemoryRecords.readableRecords(bytes.duplicate())
-                .records()
-                .forEach(record ->
-                        values.add(StandardCharsets.UTF_8.decode(record.value()).toString()));
+        for (Record record : MemoryRecords.readableRecords(bytes.duplicate()).records()) {
+            if (record.offset() >= fromOffset) {
+                values.add((record.hasKey() ? text(record.key()) + "=" : "")
+                        + (record.hasValue() ? text(record.value()) : ""));
+            }
+        }
         return values;
+    }
+
+    private static SimpleRecord record(long timestamp, String text) {
+        int sign = text.indexOf('=');
+        byte[] key = sign < 0 ? null : text.substring(0, sign).getBytes(StandardCharsets.UTF_8);
+        byte[] value = text.endsWith("=") ? null : text.substring(sign + 1).getBytes(StandardCharsets.UTF_8);
+        return new SimpleRecord(timestamp, key, value);
+    }
+
+    private static List<Keyed> keyed(RecordBatch batch) {
+        List<Keyed> keyed = new ArrayList<>();
+        for (Record record : batch) {
+            if (record.hasKey()) {
+                int valueHash = record.hasValue() ? record.value().hashCode() : 0;
+                keyed.add(new Keyed(record.offset(), text(record.key()), !record.hasValue(), valueHash));
+            }
+        }
+        return keyed;
+    }
+
+    private static String text(ByteBuffer bytes) {
+        return StandardCharsets.UTF_8.decode(bytes).toString();
     }
 
     int nextSequence() {

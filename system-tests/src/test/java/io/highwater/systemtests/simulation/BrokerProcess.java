@@ -2,6 +2,7 @@ package io.highwater.systemtests.simulation;
 
 import io.highwater.broker.membership.Session;
 import io.highwater.broker.replication.Link;
+import io.highwater.broker.replication.LogPolicy;
 import io.highwater.broker.replication.Peers;
 import io.highwater.broker.replication.ReplicaShard;
 import io.highwater.broker.replication.Route;
@@ -13,6 +14,7 @@ import io.highwater.metadata.Endpoint;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.command.Command;
 import io.highwater.metadata.command.Reply;
+import io.highwater.metadata.settings.TopicSettings;
 import io.highwater.storage.LogStore;
 import io.highwater.storage.Outcome;
 import io.highwater.storage.PartitionLog;
@@ -26,11 +28,11 @@ import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 
 /** One start of a broker: the production store, shards and session, wired as in the real one but on simulated threads. */
 final class BrokerProcess implements Session.Effects {
+    static final String LISTENER = "client";
     private static final long SHARD_TICK_MILLIS = 20;
     private static final long SESSION_TICK_MILLIS = 25;
     private static final long SHARD_COMMAND_MILLIS = 2_000;
@@ -40,6 +42,7 @@ final class BrokerProcess implements Session.Effects {
     final UUID processId;
     private final Cluster cluster;
     private final Machine machine;
+    private final ProcessThreads threads;
     private final List<Lane> loops = new ArrayList<>();
     private final List<ReplicaShard> shards = new ArrayList<>();
     private final Lane sessionThread;
@@ -52,18 +55,19 @@ final class BrokerProcess implements Session.Effects {
         this.cluster = cluster;
         this.machine = machine;
         id = machine.id;
+        threads = new ProcessThreads(cluster.scheduler, machine, () -> alive);
         processId = cluster.scheduler.nextId();
         for (int i = 0; i < cluster.shape.shards(); i++) {
             int index = i;
-            loops.add(thread(() -> cluster.invariants.observe(id, logs(index))));
+            loops.add(threads.thread(() -> cluster.invariants.observe(id, logs(index))));
         }
-        sessionThread = thread(() -> {});
+        sessionThread = threads.thread(() -> {});
         images = new Lane(
                 cluster.scheduler,
                 () -> cluster.network.latencyMillis(Network.CONTROLLER, id),
                 () -> alive && !machine.hearsOfMetadata(),
                 Runnable::run);
-        store = machine.openStore(new StoreExecutors(loops, diskThread(), diskThread(), diskThread()));
+        store = machine.openStore(new StoreExecutors(loops, threads.diskThread(), threads.diskThread(), threads.diskThread()));
         for (int i = 0; i < loops.size(); i++) {
             int index = i;
             ReplicaShard shard = new ReplicaShard(
@@ -74,11 +78,15 @@ final class BrokerProcess implements Session.Effects {
                     new ShardPeers(index),
                     loop(index));
             shards.add(shard);
-            every(SHARD_TICK_MILLIS, loop(index), shard::tick);
+            threads.every(SHARD_TICK_MILLIS, loop(index), now -> shard.tick(now, now));
         }
         session = new Session(registration(), this);
-        every(SESSION_TICK_MILLIS, sessionThread, session::tick);
+        threads.every(SESSION_TICK_MILLIS, sessionThread, session::tick);
         offer(cluster.controller.image());
+    }
+
+    static String rackOf(int brokerId) {
+        return "rack-" + brokerId;
     }
 
     LogStore store() {
@@ -172,7 +180,10 @@ final class BrokerProcess implements Session.Effects {
             loop(index).execute(() -> {
                 shard(index).apply(image);
                 // Smaller than a topic's settings may ask for.
-                logs(index).forEach(log -> log.setSegmentBytes(cluster.shape.segmentBytes()));
+                for (PartitionLog log : logs(index)) {
+                    TopicSettings topic = TopicSettings.of(image.topic(log.partition().topicId()));
+                    log.configure(LogPolicy.of(topic).withSegmentBytes(cluster.shape.segmentBytes()));
+                }
                 if (waiting.decrementAndGet() == 0) {
                     sessionThread.execute(() -> session.applied(image));
                 }
@@ -197,47 +208,13 @@ final class BrokerProcess implements Session.Effects {
                 id,
                 processId,
                 store.directoryId(),
-                new BrokerAddresses(Map.of(), address, address),
-                null,
+                new BrokerAddresses(Map.of(LISTENER, address), address, address),
+                rackOf(id),
                 loops.size(),
                 logs().stream()
                         .filter(PartitionLog::damaged)
                         .map(PartitionLog::partition)
                         .toList());
-    }
-
-    private Lane thread(Runnable afterEachTask) {
-        return new Lane(
-                cluster.scheduler,
-                () -> cluster.scheduler.chance(0.1) ? 1 : 0,
-                () -> alive && machine.paused.holds(),
-                task -> {
-                    if (alive) {
-                        task.run();
-                        afterEachTask.run();
-                    }
-                });
-    }
-
-    private Lane diskThread() {
-        return new Lane(
-                cluster.scheduler,
-                () -> machine.slowDisk.holds() ? cluster.scheduler.between(50, 600) : cluster.scheduler.between(0, 4),
-                () -> alive && (machine.paused.holds() || machine.hungDisk.holds()),
-                task -> {
-                    if (alive) {
-                        task.run();
-                    }
-                });
-    }
-
-    private void every(long millis, Executor thread, LongConsumer tick) {
-        cluster.scheduler.after(
-                millis,
-                () -> thread.execute(() -> {
-                    tick.accept(cluster.scheduler.nowMillis());
-                    every(millis, thread, tick);
-                }));
     }
 
     private final class ShardPeers implements Peers {

@@ -2,9 +2,12 @@ package io.highwater.systemtests.simulation;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
+import io.highwater.broker.replication.PartitionLeader;
+import io.highwater.broker.replication.Replicas;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.PartitionId;
+import io.highwater.metadata.Refusal;
 import io.highwater.metadata.command.Command;
 import io.highwater.metadata.command.Reply;
 import io.highwater.storage.Batches;
@@ -16,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -45,7 +49,7 @@ final class Cluster {
         this.shape = shape;
         trace = new Trace(scheduler);
         network = new Network(scheduler, trace, shape.brokers());
-        invariants = new Invariants(trace);
+        invariants = new Invariants(trace, scheduler);
         controller = new SimulatedController(this);
         calls = new ControllerCalls(this);
         for (int id = 1; id <= shape.brokers(); id++) {
@@ -90,6 +94,33 @@ final class Cluster {
         insist(new Command.DeleteTopic(id));
     }
 
+    void set(String topic, String key, String value) {
+        trace.note("%s is to have %s=%s", topic, key, value);
+        insist(Command.AlterTopic.set(scheduler.nextId(), topic, key, value));
+    }
+
+    /** A client asks a broker to delete records. */
+    void deleteBefore(BrokerProcess broker, PartitionId id, long offset, int timeoutMillis, Outcome<Long> outcome) {
+        broker.serve(id, shard -> {
+            try {
+                PartitionLeader leader = shard.leader(id, Replicas.ANY_EPOCH);
+                trace.note(id, "broker %d is asked to delete before %d", broker.id, offset);
+                History history = invariants.history(id);
+                if (history != null) {
+                    history.removals.requested(offset < 0 ? leader.log().endOffset() : offset);
+                }
+                Consumer<Long> confirm = lowWatermark -> {
+                    trace.note(id, "broker %d confirms the low watermark %d", broker.id, lowWatermark);
+                    invariants.deleted(id, lowWatermark);
+                    outcome.succeeded(lowWatermark);
+                };
+                leader.deleteBefore(offset, timeoutMillis, new Answer<>(confirm, outcome::refused));
+            } catch (Refusal refusal) {
+                outcome.refused(refusal);
+            }
+        });
+    }
+
     void await(String what, long limitMillis, BooleanSupplier condition) {
         if (!scheduler.runUntil(condition, limitMillis)) {
             throw new Violation(null, "Waited %d ms in vain for %s", limitMillis, what);
@@ -101,7 +132,7 @@ final class Cluster {
     List<ByteBuffer> readLog(BrokerProcess broker, PartitionId id) {
         PartitionLog log = broker.log(id);
         List<ByteBuffer> pieces = new ArrayList<>();
-        long offset = 0;
+        long offset = log.startOffset();
         while (offset < log.endOffset()) {
             Receipt<CopiedBatches> read = new Receipt<>();
             long from = offset;

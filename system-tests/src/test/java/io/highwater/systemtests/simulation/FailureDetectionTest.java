@@ -59,6 +59,15 @@ class FailureDetectionTest {
     }
 
     @Test
+    void aHungDiskStopsNoHeartbeat() {
+        cluster.broker(C).hungDisk.begin();
+        cluster.produce(ALL, "x");
+        cluster.runFor(20_000);
+        assertThat(cluster.reasons()).containsExactly(ChangeReason.FOLLOWER_SLOW);
+        assertThat(cluster.broker(C).active()).isTrue();
+    }
+
+    @Test
     void aLeaderWhoseDiskHangsHasItselfReplacedAndKeepsItsFollowers() {
         cluster.broker(A).hungDisk.begin();
         cluster.send(cluster.plain(ALL, "x"));

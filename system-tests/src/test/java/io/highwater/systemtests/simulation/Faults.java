@@ -1,5 +1,6 @@
 package io.highwater.systemtests.simulation;
 
+import io.highwater.broker.replication.PartitionLeader;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
@@ -22,6 +23,8 @@ final class Faults {
         this.cluster = cluster;
         this.workload = workload;
         scheduler = cluster.scheduler;
+        Runnable wipe = this::wipe;
+        Runnable flipBit = this::flipBit;
         List<Runnable> all = List.of(
                 () -> takeDown(victim(), Machine::kill),
                 () -> takeDown(victim(), Machine::cutPower),
@@ -29,8 +32,8 @@ final class Faults {
                 () -> takeDown(victim(), Machine::stop),
                 () -> cluster.machines.forEach(machine -> takeDown(machine, Machine::cutPower)),
                 this::blackOut,
-                this::wipe,
-                this::flipBit,
+                wipe,
+                flipBit,
                 () -> hold(victim().paused),
                 () -> hold(victim().slowDisk),
                 () -> hold(victim().hungDisk),
@@ -49,6 +52,13 @@ final class Faults {
                 workload::recreateTopic);
         for (int count = scheduler.between(2, 12); count > 0; count--) {
             kinds.add(scheduler.oneOf(all));
+        }
+        if (scheduler.chance(0.4)) {
+            kinds.add(this::deleteRecords);
+        }
+        // How many copies may be destroyed depends on min ISR, so it stands still in runs that destroy any.
+        if (scheduler.chance(0.3) && !kinds.contains(wipe) && !kinds.contains(flipBit)) {
+            kinds.add(workload::changeMinIsr);
         }
     }
 
@@ -165,6 +175,21 @@ final class Faults {
         PartitionId partition = scheduler.oneOf(cluster.partitions());
         int wanted = scheduler.oneOf(cluster.machines).id;
         cluster.controller.submit(new Command.ElectLeader(partition, wanted, false), new Receipt<>());
+    }
+
+    /** Deletes up to some offset or to the high watermark. Often the next fault comes while that is under way. */
+    private void deleteRecords() {
+        PartitionId partition = scheduler.oneOf(cluster.partitions());
+        Machine leader = leaderOf(partition);
+        if (leader != null && leader.process() != null) {
+            int committed = (int) cluster.invariants.history(partition).committedOffset();
+            long offset = scheduler.chance(0.3) ? PartitionLeader.HIGH_WATERMARK : scheduler.between(0, committed);
+            cluster.deleteBefore(leader.process(), partition, offset, 2_000, new Receipt<>());
+        }
+        if (scheduler.chance(0.7)) {
+            scheduler.runFor(scheduler.between(0, 25));
+            scheduler.oneOf(kinds).run();
+        }
     }
 
     /** Leaders that cannot replicate die one after another, so that logs differ over several epochs. */

@@ -8,6 +8,8 @@ import io.highwater.storage.Appended;
 import io.highwater.storage.PartitionLog;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,7 @@ record Healing(Cluster cluster) {
 
     private static final long LOOK_EVERY_MILLIS = 100;
 
-    /** Every preferred replica leads a full ISR, takes a write, and has the very log that all of its followers have. */
+    /** Every preferred replica leads a full ISR, takes a write, and has the records that all of its followers have. */
     void require(BooleanSupplier clientsFinished) {
         long deadlineMillis = cluster.scheduler.nowMillis() + PATIENCE_MILLIS;
         String trouble;
@@ -44,8 +46,9 @@ record Healing(Cluster cluster) {
         ClusterImage image = cluster.image();
         for (PartitionId id : cluster.partitions()) {
             // Reading may uncover a flipped bit, and then the healing starts over.
-            if (!takesAWrite(id) || !replicasAreIdentical(id) || cluster.image() != image) {
-                return Trace.name(id) + " takes no write, or its replicas differ";
+            String flaw = takesAWrite(id) ? flawOfReplicas(id) : "takes no write";
+            if (flaw != null || cluster.image() != image) {
+                return Trace.name(id) + " " + (flaw == null ? "keeps changing" : flaw);
             }
         }
         boolean leftOver = cluster.machines.stream()
@@ -61,28 +64,43 @@ record Healing(Cluster cluster) {
             return false;
         }
         Receipt<Appended> receipt = new Receipt<>();
-        List<String> values = List.of("last " + cluster.scheduler.nowMillis());
-        new Write(id, Acks.ALL, Batch.encode(Batch.NO_PRODUCER, 0, values)).arriveAt(cluster, leader, 1_000, receipt);
+        long nowMillis = cluster.scheduler.nowMillis();
+        new Write(id, Acks.ALL, Batch.encode(Batch.NO_PRODUCER, 0, nowMillis, List.of("last=" + nowMillis)))
+                .arriveAt(cluster, leader, 1_000, receipt);
         cluster.scheduler.runUntil(receipt::answered, 1_000);
         cluster.scheduler.runFor(LOOK_EVERY_MILLIS);
         return receipt.succeeded();
     }
 
-    private boolean replicasAreIdentical(PartitionId id) {
+    private @Nullable String flawOfReplicas(PartitionId id) {
+        History history = cluster.invariants.history(id);
+        Set<Long> startOffsets = new TreeSet<>();
         for (int brokerId : cluster.image().partition(id).replicas()) {
             BrokerProcess broker = cluster.machine(brokerId).process();
             List<ByteBuffer> stored = broker == null ? null : cluster.readLog(broker, id);
             if (stored == null) {
-                return false;
+                return "cannot be read on broker " + brokerId;
             }
             List<Batch> batches = stored.stream()
                     .flatMap(bytes -> Batch.decode(bytes).stream())
                     .toList();
             PartitionLog log = broker.log(id);
-            if (!batches.equals(cluster.invariants.committedBatches(id)) || log.highWatermark() != log.endOffset()) {
-                return false;
+            long offset = log.startOffset();
+            startOffsets.add(offset);
+            for (Batch batch : batches) {
+                if (batch.baseOffset() > offset || !history.isCommitted(batch)) {
+                    return "has %s at %d on broker %d".formatted(batch, offset, brokerId);
+                }
+                offset = batch.endOffset();
+            }
+            if (log.highWatermark() != log.endOffset() || log.endOffset() != history.committedOffset()) {
+                return "is not level on broker " + brokerId;
+            }
+            String key = history.removals.wrongKey(batches, log.startOffset());
+            if (key != null) {
+                return "has lost or revived the key " + key + " on broker " + brokerId;
             }
         }
-        return true;
+        return startOffsets.size() == 1 ? null : "has replicas that start at " + startOffsets;
     }
 }

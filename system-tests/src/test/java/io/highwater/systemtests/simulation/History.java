@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
  * log. A log is then just its last entry, and two logs agree up to an offset if they have the same entry there.
  */
 final class History {
+    final Removals removals;
     private final PartitionId partition;
     private final Map<Place, Entry> entries = new HashMap<>();
     private final List<Entry> committed = new ArrayList<>();
+    private long mostBytes;
 
     private record Place(int leaderEpoch, long offset) {}
 
@@ -24,19 +26,47 @@ final class History {
     static final class Entry {
         final Batch batch;
         final @Nullable Entry previous;
+        final long bytesSoFar;
 
         Entry(Batch batch, @Nullable Entry previous) {
             this.batch = batch;
             this.previous = previous;
+            bytesSoFar = batch.sizeBytes() + (previous == null ? 0 : previous.bytesSoFar);
         }
     }
 
-    History(PartitionId partition) {
+    History(PartitionId partition, Removals removals) {
+        this.removals = removals;
         this.partition = partition;
     }
 
     List<Entry> committed() {
         return committed;
+    }
+
+    /** The committed batches that hold any offset in the range. */
+    List<Entry> committedBetween(long fromOffset, long endOffset) {
+        return committed.subList(countEndingBy(committed, fromOffset), countEndingBy(committed, endOffset - 1) + 1);
+    }
+
+    long committedOffset() {
+        return committed.isEmpty()
+                ? 0
+                : committed.get(committed.size() - 1).batch.endOffset();
+    }
+
+    /** The most that any log has held after the entry. */
+    long bytesAfter(Entry entry) {
+        return mostBytes - entry.bytesSoFar;
+    }
+
+    /** Whether it is a committed batch, or what compaction may leave of some. */
+    boolean isCommitted(Batch batch) {
+        if (batch.endOffset() > committedOffset()) {
+            return false;
+        }
+        List<Entry> originals = committedBetween(batch.baseOffset(), batch.endOffset());
+        return originals.get(0).batch.equals(batch) || removals.leaves(batch, originals);
     }
 
     /** One epoch and one offset name one batch, after the same batches, on every replica and for ever. */
@@ -55,6 +85,7 @@ final class History {
                     previous == null ? "nothing" : previous.batch,
                     known.previous == null ? "nothing" : known.previous.batch);
         }
+        mostBytes = Math.max(mostBytes, known.bytesSoFar);
         return known;
     }
 
@@ -62,6 +93,7 @@ final class History {
     void commit(int brokerId, int index, Entry entry) {
         if (index == committed.size()) {
             committed.add(entry);
+            removals.committed(entry.batch);
         } else if (committed.get(index) != entry) {
             throw new Violation(
                     partition,
@@ -74,19 +106,22 @@ final class History {
 
     /** What a consumer is shown must be committed. */
     void shown(int brokerId, Batch batch) {
-        int index = indexOf(committed, batch.baseOffset());
-        if (index < 0 || !committed.get(index).batch.equals(batch)) {
+        if (!isCommitted(batch)) {
             throw new Violation(partition, "broker %d showed a consumer %s, which is not committed", brokerId, batch);
         }
     }
 
-    /** The index of the batch that starts at the offset, or a negative number. */
-    static int indexOf(List<Entry> log, long baseOffset) {
-        Entry key = new Entry(new Batch(baseOffset, 0, 0, 0, 0, 0), null);
-        return Collections.binarySearch(log, key, Comparator.comparingLong(entry -> entry.batch.baseOffset()));
+    /** How many batches of a log end at or before the offset, which is also the index of the one that holds it. */
+    static int countEndingBy(List<Entry> log, long offset) {
+        Entry key = new Entry(new Batch(0, offset, 0, 0, 0, 0, 0, 0, List.of()), null);
+        int index = Collections.binarySearch(log, key, Comparator.comparingLong(entry -> entry.batch.endOffset()));
+        return index >= 0 ? index + 1 : -index - 1;
     }
 
-    /** An idempotent producer's batches are in a log once each, in order and without gaps. */
+    /**
+     * An idempotent producer's batches are in a log once each, in order and without gaps. A replica that started
+     * from empty knows nothing of a producer whose batches were all deleted.
+     */
     private Entry inSequence(Entry entry) {
         Batch batch = entry.batch;
         if (batch.producerId() == Batch.NO_PRODUCER) {
@@ -97,7 +132,8 @@ final class History {
             last = last.previous;
         }
         int expected = last == null ? 0 : last.batch.nextSequence();
-        if (batch.sequence() != expected) {
+        boolean forgotten = (last == null ? 1 : last.batch.endOffset()) <= removals.highestStartOffset();
+        if (batch.sequence() != expected && !forgotten) {
             throw new Violation(
                     partition,
                     "%s has sequence %d of producer %d, where %d is next",

@@ -6,6 +6,7 @@ import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Topic;
+import io.highwater.metadata.settings.TopicSettings;
 import io.highwater.storage.Appended;
 import io.highwater.storage.PartitionLog;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks after every step of a broker's loop, and every commit of the controller, that:
@@ -23,15 +25,18 @@ import java.util.UUID;
  * <ol>
  *   <li>every replica that may be elected holds every committed record;
  *   <li>two batches of the same partition, leader epoch and offset are the same batch;
- *   <li>a record that was acknowledged under acks=all, or shown to a consumer, keeps its offset and content;
+ *   <li>a record that was acknowledged under acks=all, or shown to a consumer, keeps its offset and content, until
+ *       a deletion, retention or compaction may remove it;
  *   <li>log start, high watermark and log end are in that order on every replica;
- *   <li>an idempotent batch is stored at most once, and in sequence.
+ *   <li>an idempotent batch is stored at most once, and in sequence;
+ *   <li>no replica that may be elected starts below a deletion that was confirmed.
  * </ol>
  *
  * <p>It looks only at what changed, so a step costs the same however long the logs are.
  */
 final class Invariants {
     private final Trace trace;
+    private final Scheduler clock;
     private final Map<PartitionId, Watched> partitions = new LinkedHashMap<>();
     private final Map<Integer, UUID> directories = new HashMap<>();
     private final Map<Integer, Long> restoredInEpoch = new HashMap<>();
@@ -40,7 +45,8 @@ final class Invariants {
 
     private record Watched(History history, Map<Integer, WatchedReplica> replicas) {}
 
-    Invariants(Trace trace) {
+    Invariants(Trace trace, Scheduler clock) {
+        this.clock = clock;
         this.trace = trace;
     }
 
@@ -52,6 +58,8 @@ final class Invariants {
             }
         }
         partitions.keySet().removeIf(id -> image.partition(id) == null);
+        partitions.forEach(
+                (id, watched) -> watched.history().removals.changeTo(TopicSettings.of(image.topic(id.topicId()))));
         partitions.forEach(this::requireElectableComplete);
     }
 
@@ -137,15 +145,27 @@ final class Invariants {
         }
     }
 
-    List<Batch> committedBatches(PartitionId partition) {
-        return partitions.get(partition).history().committed().stream()
-                .map(entry -> entry.batch)
-                .toList();
+    /** Null for a partition that is no longer checked. */
+    @Nullable
+    History history(PartitionId partition) {
+        Watched watched = partitions.get(partition);
+        return watched == null ? null : watched.history();
+    }
+
+    /** Called within a step, and checked at its end. */
+    void deleted(PartitionId partition, long lowWatermark) {
+        Watched watched = partitions.get(partition);
+        if (watched != null) {
+            afterStep.add(() -> {
+                watched.history().removals.confirmed(lowWatermark);
+                requireElectableComplete(partition, watched);
+            });
+        }
     }
 
     private void watch(Topic topic, Partition partition) {
         PartitionId id = new PartitionId(topic.id(), partition.index());
-        Watched watched = new Watched(new History(id), new TreeMap<>());
+        Watched watched = new Watched(new History(id, new Removals(id, TopicSettings.of(topic), clock)), new TreeMap<>());
         partition
                 .replicas()
                 .forEach(brokerId ->

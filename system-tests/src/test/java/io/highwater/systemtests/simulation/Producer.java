@@ -1,7 +1,9 @@
 package io.highwater.systemtests.simulation;
 
 import io.highwater.broker.replication.Acks;
+import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.PartitionId;
+import io.highwater.metadata.Refusal;
 import io.highwater.storage.Appended;
 import io.highwater.storage.Outcome;
 import java.util.ArrayDeque;
@@ -11,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to one partition with five batches in flight. After any error it connects again and resends what is open. */
@@ -18,12 +21,14 @@ final class Producer {
     private static final int IN_FLIGHT = 5;
     private static final int REQUEST_TIMEOUT_MILLIS = 1_000;
     private static final int BACKOFF_MILLIS = 50;
+    private static final int KEY_MILLIS = 300;
 
     private final Cluster cluster;
     private final Scheduler scheduler;
     private final Client client;
     private final Acks acks;
     private final boolean idempotent;
+    private final boolean keyed;
     private final Deque<Write> open = new ArrayDeque<>();
     private @Nullable Connection connection;
     private @Nullable PartitionId partition;
@@ -31,12 +36,13 @@ final class Producer {
     private int sequence;
     private boolean stopped;
 
-    Producer(Cluster cluster, Client client, Acks acks, boolean idempotent) {
+    Producer(Cluster cluster, Client client, Acks acks, boolean idempotent, boolean keyed) {
         this.cluster = cluster;
         scheduler = cluster.scheduler;
         this.client = client;
         this.acks = acks;
         this.idempotent = idempotent;
+        this.keyed = keyed;
     }
 
     void start(int pauseMillis, int largestValueBytes) {
@@ -63,13 +69,23 @@ final class Producer {
             return;
         }
         int padding = scheduler.chance(0.3) ? scheduler.between(0, largestValueBytes) : 0;
-        List<String> values = Collections.nCopies(scheduler.between(1, 3), scheduler.nextLong() + ".".repeat(padding));
-        Write write = new Write(partition, acks, Batch.encode(producerId, sequence, values));
+        List<String> values = Stream.generate(() -> value(padding)).limit(scheduler.between(1, 3)).toList();
+        Write write = new Write(partition, acks, Batch.encode(producerId, sequence, scheduler.nowMillis(), values));
         sequence += values.size();
         if (acks != Acks.NONE) {
             open.add(write);
         }
         connection.send(write);
+    }
+
+    /** A key is in use for a second or two, so that nothing later covers up what became of it. */
+    private String value(int padding) {
+        String value = scheduler.nextLong() + ".".repeat(padding);
+        if (!keyed) {
+            return value;
+        }
+        long key = scheduler.nowMillis() / KEY_MILLIS + scheduler.between(0, 5);
+        return key + "=" + (scheduler.chance(0.3) ? "" : value);
     }
 
     private void connect() {
@@ -78,7 +94,7 @@ final class Producer {
             return;
         }
         if (!client.partition().equals(partition)) {
-            // The topic was created again. What was meant for the old one is given up, under a new producer id.
+            // The topic was created again, or has forgotten this producer. What is open is given up, under a new id.
             partition = client.partition();
             producerId = idempotent ? scheduler.nextLong() >>> 1 : Batch.NO_PRODUCER;
             sequence = 0;
@@ -105,7 +121,7 @@ final class Producer {
                         succeeded.set(true);
                         acknowledged(write);
                     }),
-                    refusal -> replies.execute(this::close));
+                    refusal -> replies.execute(() -> refused(write, refusal)));
             requests.execute(() -> write.arriveAt(cluster, broker, REQUEST_TIMEOUT_MILLIS, outcome));
             scheduler.after(broker.responsive() ? REQUEST_TIMEOUT_MILLIS : BACKOFF_MILLIS, () -> {
                 if (!succeeded.get()) {
@@ -121,6 +137,19 @@ final class Producer {
                     open.remove();
                 }
             }
+        }
+
+        /** A replica that started from empty cannot recognise the retry of a batch that was deleted. */
+        private void refused(Write write, Refusal refusal) {
+            History history = cluster.invariants.history(write.partition());
+            if (connection == this
+                    && refusal.code() == ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER
+                    && write == open.peek()
+                    && history != null
+                    && history.removals.highestStartOffset() > 0) {
+                partition = null;
+            }
+            close();
         }
 
         private void close() {

@@ -35,7 +35,7 @@ class ReplicationStreamTest {
         cluster.runFor(50);
         assertThat(x.answered()).isFalse();
 
-        leader.received(new ToLeader.Synced(100, 1));
+        leader.received(new ToLeader.Synced(100, 1, 0));
         assertThat(x.succeeded()).isTrue();
     }
 
@@ -45,7 +45,7 @@ class ReplicationStreamTest {
         Link.Receiver<ToLeader> leader = connectAsC();
         leader.received(subscribe(100, 0, 1, 0));
         leader.received(subscribe(101, 0, 0, PartitionLog.NO_EPOCH));
-        leader.received(new ToLeader.Synced(100, 1));
+        leader.received(new ToLeader.Synced(100, 1, 0));
         cluster.runFor(50);
         assertThat(x.answered()).isFalse();
     }
@@ -58,7 +58,7 @@ class ReplicationStreamTest {
         var x = cluster.send(cluster.plain(ALL, "x"));
         Link.Receiver<ToLeader> leader = connectAsC();
         leader.received(subscribe(100, 0, 1, 0));
-        leader.received(new ToLeader.Synced(100, 1));
+        leader.received(new ToLeader.Synced(100, 1, 0));
         cluster.runFor(50);
         assertThat(toC).isEmpty();
         assertThat(x.answered()).isFalse();
@@ -69,7 +69,7 @@ class ReplicationStreamTest {
         var x = uncommittedWrite();
         Link.Receiver<ToLeader> leader = connectAsC();
         leader.received(subscribe(100, 0, 5, 0));
-        leader.received(new ToLeader.Synced(100, 5));
+        leader.received(new ToLeader.Synced(100, 5, 0));
         cluster.runFor(50);
         assertThat(toC).containsExactly(new ToFollower.Diverged(100, new EpochEnd(0, 1)));
         assertThat(x.answered()).isFalse();
@@ -80,7 +80,7 @@ class ReplicationStreamTest {
         var x = uncommittedWrite();
         Link.Receiver<ToLeader> leader = connectAsC();
         leader.received(subscribe(100, 0, 0, PartitionLog.NO_EPOCH));
-        leader.received(new ToLeader.Synced(100, 1));
+        leader.received(new ToLeader.Synced(100, 1, 0));
         assertThat(x.answered()).isFalse();
 
         assertThat(cluster.awaitAnswer(x).succeeded()).isTrue();
@@ -156,7 +156,7 @@ class ReplicationStreamTest {
 
     private ToLeader.Subscribe subscribe(long subscription, int leaderEpoch, long endOffset, int lastEpoch) {
         long brokerEpoch = cluster.parts().image().broker(C).epoch();
-        return new ToLeader.Subscribe(subscription, cluster.id(), leaderEpoch, brokerEpoch, endOffset, lastEpoch);
+        return new ToLeader.Subscribe(subscription, cluster.id(), leaderEpoch, brokerEpoch, 0, endOffset, lastEpoch, 0);
     }
 
     private void tamperOnce(UnaryOperator<CopiedBatches> tampering) {

@@ -2,7 +2,6 @@ package io.highwater.systemtests.simulation;
 
 import io.highwater.broker.replication.Acks;
 import io.highwater.broker.replication.PartitionLeader;
-import io.highwater.broker.replication.Replicas;
 import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeReason;
 import io.highwater.metadata.Partition;
@@ -11,7 +10,6 @@ import io.highwater.metadata.command.Command;
 import io.highwater.metadata.command.Reply;
 import io.highwater.storage.Appended;
 import io.highwater.storage.PartitionLog;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -75,11 +73,11 @@ final class Story implements BeforeEachCallback, TestWatcher {
     }
 
     Write plain(Acks acks, String... values) {
-        return new Write(id, acks, Batch.encode(Batch.NO_PRODUCER, 0, List.of(values)));
+        return new Write(id, acks, Batch.encode(Batch.NO_PRODUCER, 0, cluster.scheduler.nowMillis(), List.of(values)));
     }
 
     Write idempotent(int sequence, String... values) {
-        return new Write(id, Acks.ALL, Batch.encode(PRODUCER_ID, sequence, List.of(values)));
+        return new Write(id, Acks.ALL, Batch.encode(PRODUCER_ID, sequence, 0, List.of(values)));
     }
 
     /** Sends a batch to the leader, and gives it a moment to be stored wherever it can get. */
@@ -103,24 +101,35 @@ final class Story implements BeforeEachCallback, TestWatcher {
 
     /** What a consumer gets that reads from the start. */
     List<String> consume() {
-        List<String> values = new ArrayList<>();
-        BrokerProcess leader = broker(partition().leader()).process();
-        for (long offset = 0; ; ) {
-            Receipt<CopiedBatches> fetch = new Receipt<>();
-            new Consumers(cluster).fetch(leader, id, Replicas.ANY_EPOCH, offset, fetch);
-            CopiedBatches batches = awaitAnswer(fetch).result();
-            if (batches.sizeBytes() == 0) {
-                return values;
-            }
-            values.addAll(Batch.values(batches.bytes()));
-            offset = batches.endOffset();
-        }
+        return consumeFrom(partition().leader());
+    }
+
+    List<String> consumeFrom(int brokerId) {
+        return new Consumers(cluster).readAll(broker(brokerId).process(), id);
+    }
+
+    Receipt<CopiedBatches> fetch(int brokerId, long offset) {
+        return new Consumers(cluster).fetchOnce(broker(brokerId).process(), id, offset);
+    }
+
+    /** Asks the leader to delete records, and gives that a moment to get wherever it can. */
+    Receipt<Long> deleteBefore(long offset) {
+        Receipt<Long> receipt = new Receipt<>();
+        cluster.deleteBefore(broker(partition().leader()).process(), id, offset, PATIENCE_MILLIS / 2, receipt);
+        cluster.scheduler.runUntil(receipt::answered, 100);
+        return receipt;
+    }
+
+    /** Changes a setting of the topic, and waits until the controller has. */
+    void set(String key, String value) {
+        cluster.set("story", key, value);
+        await(() -> value.equals(cluster.image().topic("story").configs().get(key)));
     }
 
     /** What is in a broker's log, committed or not. */
     List<String> stored(int brokerId) {
         return cluster.readLog(broker(brokerId).process(), id).stream()
-                .flatMap(bytes -> Batch.values(bytes).stream())
+                .flatMap(bytes -> Batch.values(bytes, log(brokerId).startOffset()).stream())
                 .toList();
     }
 

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One broker's copy of a partition as it was last seen. It outlives the broker's process, as its disk does. */
+/**
+ * One broker's copy of a partition as it was last seen. It outlives the broker's process, as its disk does. Its entries
+ * are the batches as they were written, deleted and compacted ones included.
+ */
 final class WatchedReplica {
     private final PartitionId partition;
     private final int brokerId;
@@ -18,6 +21,8 @@ final class WatchedReplica {
     private final List<History.Entry> entries = new ArrayList<>();
     private final List<Long> cuts = new ArrayList<>();
     private int committedCount;
+    private long startOffset;
+    private long endOffset;
     private long syncedOffset;
     private long highWatermark;
     private boolean damaged;
@@ -46,23 +51,31 @@ final class WatchedReplica {
 
     /** Takes in what changed in the last step, and says whether anything did. */
     boolean observe(PartitionLog log) {
-        if (log.endOffset() == endOffset()
+        if (log.endOffset() == endOffset
+                && log.startOffset() == startOffset
                 && log.syncedOffset() == syncedOffset
                 && log.highWatermark() == highWatermark
                 && log.damaged() == damaged) {
             return false;
         }
-        if (log.highWatermark() < highWatermark && !spoiled) {
+        boolean empty = log.startOffset() == log.endOffset();
+        if (log.highWatermark() < highWatermark && !spoiled && !empty) {
             throw violation("lowered its high watermark from %d to %d", highWatermark, log.highWatermark());
+        }
+        if (log.startOffset() < startOffset && !empty) {
+            throw violation("lowered its log start from %d to %d", startOffset, log.startOffset());
         }
         // A restart can clear the mark too, by losing it, but then the flipped bit is still there.
         spoiled &= !damaged || log.damaged();
-        if (log.endOffset() < endOffset()) {
-            trace.note(partition, "broker %d cuts its log from %d to %d", brokerId, endOffset(), log.endOffset());
+        if (log.endOffset() < endOffset) {
+            trace.note(partition, "broker %d cuts its log from %d to %d", brokerId, endOffset, log.endOffset());
             cuts.add(log.endOffset());
             cutTo(log.endOffset());
         }
-        while (endOffset() < log.endOffset()) {
+        if (empty) {
+            startOverAt(log.endOffset());
+        }
+        while (endOffset < log.endOffset()) {
             takeInAppends(log);
         }
         takeInOffsets(log);
@@ -76,16 +89,20 @@ final class WatchedReplica {
                 partition,
                 "broker %d had %d, synced %d, recovers %d",
                 brokerId,
-                endOffset(),
+                endOffset,
                 syncedOffset,
                 recoveredOffset);
         cutTo(recoveredOffset);
         if (log == null) {
+            startOffset = 0;
             syncedOffset = 0;
             highWatermark = 0;
             damaged = false;
             spoiled = false;
-        } else if (endOffset() != recoveredOffset || log.lastEpoch() != lastEpoch()) {
+        } else if (log.startOffset() == recoveredOffset) {
+            startOverAt(recoveredOffset);
+            takeInOffsets(log);
+        } else if (endOffset != recoveredOffset || log.lastEpoch() != lastEpoch()) {
             throw violation(
                     "recovered a log that it never had, up to %d in epoch %d", recoveredOffset, log.lastEpoch());
         } else {
@@ -95,12 +112,14 @@ final class WatchedReplica {
 
     /** An acknowledged batch is where the producer was told, and as safe as it asked for. */
     void acknowledged(Write write, Appended appended) {
-        int index = History.indexOf(entries, appended.baseOffset());
-        if (index < 0 || entries.get(index).batch.checksum() != write.checksum()) {
+        int index = History.countEndingBy(entries, appended.baseOffset());
+        if (index == entries.size()
+                || entries.get(index).batch.baseOffset() != appended.baseOffset()
+                || entries.get(index).batch.checksum() != write.checksum()) {
             throw violation("acknowledged a batch at %d that it does not have there", appended.baseOffset());
         }
         long safeOffset = switch (write.acks()) {
-            case NONE -> endOffset();
+            case NONE -> endOffset;
             case LEADER -> syncedOffset;
             case ALL -> highWatermark;
         };
@@ -111,11 +130,16 @@ final class WatchedReplica {
         }
     }
 
-    /** A replica that may be elected has everything committed on its disk, unless it knows itself to be damaged. */
+    /** A replica that may be elected has everything committed and nothing deleted, unless it knows of damage. */
     void requireComplete() {
         List<History.Entry> committed = history.committed();
         if (committed.isEmpty() || damaged) {
             return;
+        }
+        if (startOffset < history.removals.confirmedOffset()) {
+            throw violation(
+                    "may be elected, but starts at %d, though everything before %d was deleted",
+                    startOffset, history.removals.confirmedOffset());
         }
         History.Entry last = committed.get(committed.size() - 1);
         if (entries.size() < committed.size()
@@ -123,22 +147,48 @@ final class WatchedReplica {
                 || syncedOffset < last.batch.endOffset()) {
             throw violation(
                     "may be elected, but lacks the committed %s: its log ends at %d and is synced up to %d",
-                    last.batch, endOffset(), syncedOffset);
+                    last.batch, endOffset, syncedOffset);
         }
     }
 
     /** What was just appended is still in memory, so reading it neither waits nor disturbs the run. */
     private void takeInAppends(PartitionLog log) {
-        long before = endOffset();
+        long before = endOffset;
         Consumer<Batches> take = batches -> {
             for (Batch batch : Batch.decode(CopiedBatches.of(batches).bytes())) {
-                entries.add(history.stored(brokerId, batch, last()));
+                if (history.isCommitted(batch)) {
+                    catchUpTo(batch.endOffset());
+                } else {
+                    entries.add(history.stored(brokerId, batch, last()));
+                    endOffset = batch.endOffset();
+                }
             }
         };
         log.read(before, log.endOffset(), Integer.MAX_VALUE, true, new Answer<>(take, refusal -> {}));
-        if (endOffset() == before) {
+        if (endOffset == before) {
             throw violation("cannot read what it has just appended at %d", before);
         }
+    }
+
+    /** An empty log stands for everything committed below its offset. */
+    private void startOverAt(long offset) {
+        if (offset > history.committedOffset()) {
+            throw violation("starts at %d, which is not committed", offset);
+        }
+        if (offset > endOffset) {
+            trace.note(partition, "broker %d discards its log, which ended at %d, for %d", brokerId, endOffset, offset);
+        }
+        cutTo(0);
+        catchUpTo(offset);
+    }
+
+    private void catchUpTo(long offset) {
+        List<History.Entry> committed = history.committed();
+        if (!entries.isEmpty() && (entries.size() > committed.size() || committed.get(entries.size() - 1) != last())) {
+            throw violation("stored committed batches after %s, which is not committed", last().batch);
+        }
+        entries.addAll(committed.subList(entries.size(), History.countEndingBy(committed, offset)));
+        endOffset = offset;
     }
 
     private void takeInOffsets(PartitionLog log) {
@@ -152,17 +202,19 @@ final class WatchedReplica {
             }
         }
         damaged = log.damaged();
+        startOffset = log.startOffset();
         syncedOffset = log.syncedOffset();
         highWatermark = log.highWatermark();
         trace.detail(
                 partition,
-                "broker %d: LEO %d in epoch %d, synced %d, HW %d",
+                "broker %d: start %d, LEO %d in epoch %d, synced %d, HW %d",
                 brokerId,
-                endOffset(),
+                startOffset,
+                endOffset,
                 lastEpoch(),
                 syncedOffset,
                 highWatermark);
-        if (log.startOffset() > highWatermark || Math.max(highWatermark, syncedOffset) > endOffset()) {
+        if (log.startOffset() > highWatermark || Math.max(highWatermark, syncedOffset) > endOffset) {
             throw violation("has its offsets out of order; its log starts at %d", log.startOffset());
         }
         while (committedCount < entries.size()
@@ -170,21 +222,17 @@ final class WatchedReplica {
             history.commit(brokerId, committedCount, entries.get(committedCount));
             committedCount++;
         }
+        history.removals.startsAt(brokerId, startOffset, history);
     }
 
     private void cutTo(long offset) {
-        while (endOffset() > offset) {
-            entries.remove(entries.size() - 1);
-        }
+        entries.subList(History.countEndingBy(entries, offset), entries.size()).clear();
+        endOffset = entries.isEmpty() ? 0 : last().batch.endOffset();
         committedCount = Math.min(committedCount, entries.size());
     }
 
     private History.@Nullable Entry last() {
         return entries.isEmpty() ? null : entries.get(entries.size() - 1);
-    }
-
-    private long endOffset() {
-        return entries.isEmpty() ? 0 : last().batch.endOffset();
     }
 
     private int lastEpoch() {

@@ -6,9 +6,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.UUID;
 
-/** Two topics, with producers of every kind and a consumer on each partition. */
+/** Two topics with any cleanup policy, with producers of every kind and a consumer on each partition. */
 final class Workload {
     static final String STEADY = "steady";
     static final String RECREATED = "recreated";
@@ -16,7 +17,7 @@ final class Workload {
     private final Cluster cluster;
     private final Scheduler scheduler;
     private final List<Producer> producers = new ArrayList<>();
-    private final int minIsr;
+    private final Map<String, String> settings = new TreeMap<>();
     private final int replicationFactor;
     private UUID recreatedId;
     private boolean running = true;
@@ -25,7 +26,10 @@ final class Workload {
         this.cluster = cluster;
         scheduler = cluster.scheduler;
         replicationFactor = scheduler.chance(0.7) ? cluster.shape.brokers() : 3;
-        minIsr = scheduler.chance(0.8) ? replicationFactor / 2 + 1 : scheduler.between(1, replicationFactor);
+        int minIsr = scheduler.chance(0.8) ? replicationFactor / 2 + 1 : scheduler.between(1, replicationFactor);
+        settings.put("min.insync.replicas", Integer.toString(minIsr));
+        chooseCleanup();
+        cluster.trace.note("the topics have %s", settings);
         int partitions = scheduler.between(1, 3);
         create(STEADY, partitions);
         recreatedId = create(RECREATED, 1);
@@ -42,6 +46,10 @@ final class Workload {
         }
     }
 
+    void changeMinIsr() {
+        cluster.set(STEADY, "min.insync.replicas", Integer.toString(scheduler.between(1, replicationFactor)));
+    }
+
     void stop() {
         running = false;
         producers.forEach(Producer::stop);
@@ -52,6 +60,19 @@ final class Workload {
         return cluster.image().topic(recreatedId) != null && producers.stream().allMatch(Producer::finished);
     }
 
+    private void chooseCleanup() {
+        settings.put("cleanup.policy", scheduler.oneOf(List.of("delete", "delete", "compact", "compact,delete")));
+        settings.put("segment.ms", scheduler.oneOf(List.of("300", "2000", "604800000")));
+        settings.put("retention.ms", scheduler.oneOf(List.of("-1", "-1", "-1", "500", "4000")));
+        settings.put("retention.bytes", scheduler.oneOf(List.of("-1", "-1", "-1", "2000", "30000")));
+        settings.put("delete.retention.ms", scheduler.oneOf(List.of("0", "300", "2000")));
+        settings.put("min.cleanable.dirty.ratio", scheduler.oneOf(List.of("0.01", "0.5")));
+    }
+
+    private boolean compacted() {
+        return settings.get("cleanup.policy").contains("compact");
+    }
+
     private UUID create(String name, int partitions) {
         List<List<Integer>> assignments = new ArrayList<>();
         for (int index = 0; index < partitions; index++) {
@@ -60,7 +81,7 @@ final class Workload {
             Collections.shuffle(brokers, new Random(scheduler.nextLong()));
             assignments.add(brokers.subList(0, replicationFactor));
         }
-        return cluster.createTopic(name, assignments, Map.of("min.insync.replicas", Integer.toString(minIsr)));
+        return cluster.createTopic(name, assignments, settings);
     }
 
     private void use(String topic, int index) {
@@ -70,7 +91,7 @@ final class Workload {
     }
 
     private void produce(String topic, int index, Acks acks, boolean idempotent) {
-        Producer producer = new Producer(cluster, new Client(cluster, topic, index), acks, idempotent);
+        Producer producer = new Producer(cluster, new Client(cluster, topic, index), acks, idempotent, compacted());
         producer.start(scheduler.oneOf(List.of(40, 100, 300)), scheduler.oneOf(List.of(100, 1_000, 4_000)));
         producers.add(producer);
     }
