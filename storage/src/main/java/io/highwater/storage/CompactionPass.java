@@ -29,7 +29,8 @@ final class CompactionPass implements Closeable {
         this.plan = plan;
         this.tools = tools;
         this.results = results;
-        latest = new LatestOffsets(plan.dirtyOffset(), tools.keyBytes(), tools.secrets().get());
+        latest = new LatestOffsets(
+                plan.dirtyOffset(), tools.keyBytes(), tools.secrets().get());
         current = Sorted.countLeading(plan.segments(), segment -> segment.endOffset() <= plan.dirtyOffset());
     }
 
@@ -108,9 +109,14 @@ final class CompactionPass implements Closeable {
 
     private boolean finishSource(BatchFilter batchFilter, SegmentDraft target) throws IOException {
         leaveSegment();
-        boolean more = current < plan.segments().size()
-                && plan.segments().get(current).baseOffset() < batchFilter.notedEnd();
-        if (!more || !plan.rules().merges(target.kept(), target.hasRecords(), plan.segments().get(current))) {
+        boolean more =
+                current < plan.segments().size() && plan.segments().get(current).baseOffset() < batchFilter.notedEnd();
+        if (!more
+                || !plan.rules()
+                        .merges(
+                                target.kept(),
+                                target.hasRecords(),
+                                plan.segments().get(current))) {
             Segment cleaned = target.finish();
             draft = null;
             results.accept(new Cleaner.Cleaned(
@@ -132,7 +138,8 @@ final class CompactionPass implements Closeable {
             Segment from = fromOffset <= segment.baseOffset()
                     ? Segment.empty(segment.baseOffset())
                     : tools.reader().seek(log, plan.extent(), segment, prefix -> prefix.endOffset() <= fromOffset);
-            cursor = tools.reader().scan(log.files, from, segment.sizeBytes(), plan.extent().epochs());
+            cursor = tools.reader()
+                    .scan(log.files, from, segment.sizeBytes(), plan.extent().epochs());
         }
         return cursor;
     }

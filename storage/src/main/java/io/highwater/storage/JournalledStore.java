@@ -76,8 +76,8 @@ final class JournalledStore implements LogStore, LogEvents {
         OpenFiles openFiles = new OpenFiles();
         try {
             StoreOpening opening = new StoreOpening(disk, settings, owner, randomIds, openFiles);
-            JournalledStore store =
-                    new JournalledStore(disk, settings, executors, new StoreStatus(onDiskFailure), opening, randomIds, openFiles);
+            JournalledStore store = new JournalledStore(
+                    disk, settings, executors, new StoreStatus(onDiskFailure), opening, randomIds, openFiles);
             store.writer.start(store.journal::reclaim);
             return store;
         } catch (IOException | RuntimeException e) {

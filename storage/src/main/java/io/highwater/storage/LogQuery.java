@@ -130,9 +130,14 @@ final class LogQuery {
             }
             return found;
         };
-        if (filesEnd > startOffset || candidates.stream().anyMatch(batch -> BatchValidator.isExpensive(batch.bytes()))) {
+        if (filesEnd > startOffset
+                || candidates.stream().anyMatch(batch -> BatchValidator.isExpensive(batch.bytes()))) {
             candidates.forEach(batch -> batch.chunk().retain());
-            fromDisk(work, found -> {}, () -> candidates.forEach(batch -> batch.chunk().release()), outcome);
+            fromDisk(
+                    work,
+                    found -> {},
+                    () -> candidates.forEach(batch -> batch.chunk().release()),
+                    outcome);
         } else {
             attempt(work, found -> {}, outcome).run();
         }

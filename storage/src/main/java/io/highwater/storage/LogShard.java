@@ -51,8 +51,4 @@ public interface LogShard {
      * @param wallClockMillis what record timestamps are compared with
      */
     void tick(long nowMillis, long wallClockMillis);
-
-    default void tick(long nowMillis) {
-        tick(nowMillis, 0);
-    }
 }

@@ -18,10 +18,6 @@ public interface PartitionLog {
     /** Cheap if nothing changes. It is not stored. The log rolls and compacts by these on its own, in any role. */
     void configure(LogSettings settings);
 
-    default void setSegmentBytes(long segmentBytes) {
-        configure(LogSettings.KEEP_ALL.withSegmentBytes(segmentBytes));
-    }
-
     /**
      * Whether the log moves its own start as its retention settings say, up to the high watermark. It is for the leader,
      * and off at first; followers take the leader's start. A move that is under way may still arrive after it is off.

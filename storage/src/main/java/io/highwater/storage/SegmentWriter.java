@@ -85,7 +85,8 @@ final class SegmentWriter {
             }
             logs.reach(group.endPosition());
         }
-        // A start that was moved before a cut is durable before it, and one that a reset follows is not applied after it.
+        // A start that was moved before a cut is durable before it, and one that a reset follows is not applied after
+        // it.
         upkeep.commit(events);
         cutAndRecordDamage();
         boolean checkpointed = checkpointIfDue();

@@ -198,7 +198,8 @@ final class ShardLog implements PartitionLog {
     @Override
     public void appendAsFollower(ByteBuffer batches, int leaderEpoch) {
         requireSteady();
-        AppendChecks.checkFollowing(this, batches, leaderEpoch, shard.shared.journal().maxBatchBytes());
+        AppendChecks.checkFollowing(
+                this, batches, leaderEpoch, shard.shared.journal().maxBatchBytes());
         for (int at = batches.position(); at < batches.limit(); at += BatchFormat.sizeBytes(batches, at)) {
             long baseOffset = BatchFormat.baseOffset(batches, at);
             int epoch = BatchFormat.leaderEpoch(batches, at);

@@ -39,7 +39,8 @@ final class StoredLogs implements Closeable {
     private final List<PartitionId> gone = new ArrayList<>();
     private long journalPosition;
 
-    StoredLogs(Disk disk, Path dataDir, Catalog catalog, SegmentReader reader, FileRemover remover, StoreStatus status) {
+    StoredLogs(
+            Disk disk, Path dataDir, Catalog catalog, SegmentReader reader, FileRemover remover, StoreStatus status) {
         this.disk = disk;
         this.dataDir = dataDir;
         this.catalog = catalog;

@@ -122,12 +122,12 @@ class AppendTest {
     @Test
     void replicasEndWithIdenticalSegmentFilesHoweverTheBatchesReachedThem() throws IOException {
         SimulatedStore follower = new SimulatedStore(2).start();
-        broker.log(A).setSegmentBytes(10_000);
+        broker.log(A).configure(LogSettings.KEEP_ALL.withSegmentBytes(10_000));
         broker.fill(A, 50);
         while (follower.log(A).endOffset() < 50) {
             Batches batches =
                     broker.read(A, follower.log(A).endOffset(), 50, 7_000, true).value();
-            follower.log(A).setSegmentBytes(10_000);
+            follower.log(A).configure(LogSettings.KEEP_ALL.withSegmentBytes(10_000));
             batches.buffers().forEach(buffer -> follower.log(A).appendAsFollower(buffer, 0));
             batches.release();
             follower.settle();

@@ -29,7 +29,7 @@ class DamageTest {
 
     @BeforeEach
     void start() throws IOException {
-        broker.start().log(A).setSegmentBytes(5_000);
+        broker.start().log(A).configure(LogSettings.KEEP_ALL.withSegmentBytes(5_000));
         values = broker.fill(A, 12);
         broker.write(B, 0, "b");
         broker.idle();
@@ -183,7 +183,7 @@ class DamageTest {
     void withoutItsJournalAStoreSalvagesWhatHadReachedTheSegments() throws IOException {
         broker.settings = broker.settings.withSizes(16 << 20, 64 << 10);
         broker.restartCleanly();
-        broker.log(A).setSegmentBytes(20_000);
+        broker.log(A).configure(LogSettings.KEEP_ALL.withSegmentBytes(20_000));
         values.addAll(broker.fill(A, 200));
         broker.disk.delete(broker.journalFile());
         broker.disk.killProcess();

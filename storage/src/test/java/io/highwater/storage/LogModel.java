@@ -67,7 +67,7 @@ final class LogModel {
                 .limit(1 + random.nextInt(3))
                 .toList();
         Batch batch = new Batch(endOffset(), epoch, producer, nextSequence(producer), values);
-        log().setSegmentBytes(partition.index() % 2 == 0 ? 10_000 : 200_000);
+        log().configure(LogSettings.KEEP_ALL.withSegmentBytes(partition.index() % 2 == 0 ? 10_000 : 200_000));
         assertThat(log().appendAsLeader(batch.produced(), epoch))
                 .isEqualTo(new Appended(batch.baseOffset(), batch.endOffset(), -1));
         batches.add(batch);

@@ -122,7 +122,7 @@ class PowerCutTest {
     void aPowerCutAtAnyStepOfARepairLeavesTheLogDamagedOrRepairedAndItsLaterBatchesSomewhere() throws IOException {
         for (int step = 0; ; step++) {
             SimulatedStore broker = new SimulatedStore(step).start();
-            broker.log(A).setSegmentBytes(5_000);
+            broker.log(A).configure(LogSettings.KEEP_ALL.withSegmentBytes(5_000));
             List<String> values = broker.fill(A, 12);
             broker.store.close();
             broker.disk.shorten(broker.files(A, ".log").get(1), 1_500);
@@ -152,7 +152,7 @@ class PowerCutTest {
         boolean finished = false;
         for (int step = 0; !finished; step++) {
             SimulatedStore broker = new SimulatedStore(step).start();
-            broker.log(A).setSegmentBytes(5_000);
+            broker.log(A).configure(LogSettings.KEEP_ALL.withSegmentBytes(5_000));
             List<String> values = broker.fill(A, 12);
             broker.idle();
 
@@ -208,7 +208,7 @@ class PowerCutTest {
         }
     }
 
-    private static boolean starts(SimulatedStore broker) {
+    static boolean starts(SimulatedStore broker) {
         try {
             broker.start();
             return true;

@@ -134,7 +134,7 @@ class ReadTest {
     void searchesByTimeAgreeWithAScanAcrossSegmentsAndTheTail() {
         Random random = new Random(1);
         List<TimedOffset> all = new ArrayList<>();
-        broker.log(A).setSegmentBytes(300_000);
+        broker.log(A).configure(LogSettings.KEEP_ALL.withSegmentBytes(300_000));
         for (int batch = 0; batch < 400; batch++) {
             long[] timestamps = random.longs(3, batch / 2, batch / 2 + 30).toArray();
             broker.log(A).appendAsLeader(TestBatches.timed("x".repeat(700), timestamps), batch / 100);

@@ -66,7 +66,7 @@ class RealFilesTest {
             await(shard::hasRoom);
             ProducedBatch batch = TestBatches.of(value);
             onLoop(() -> {
-                shard.open(partition).setSegmentBytes(40 << 20);
+                shard.open(partition).configure(LogSettings.KEEP_ALL.withSegmentBytes(40 << 20));
                 Appended appended = shard.open(partition).appendAsLeader(batch, 0);
                 shard.flush();
                 return appended;

@@ -60,7 +60,7 @@ final class SimulatedStore implements LogShard.Listener {
                 () -> new UUID(random.nextLong(), random.nextLong()),
                 failures::add);
         allShards().forEach(shard -> shard.listen(this));
-        allShards().forEach(shard -> shard.tick(nowMillis));
+        allShards().forEach(shard -> shard.tick(nowMillis, wallClockMillis()));
         return this;
     }
 
@@ -119,7 +119,19 @@ final class SimulatedStore implements LogShard.Listener {
 
     void tick(long millis) {
         nowMillis += millis;
-        allShards().forEach(shard -> shard.tick(nowMillis));
+        allShards().forEach(shard -> shard.tick(nowMillis, wallClockMillis()));
+    }
+
+    long wallClockMillis() {
+        return TestBatches.TIMESTAMP + nowMillis;
+    }
+
+    /** Lets time pass in small steps, with everything running that can. */
+    void pass(long millis) {
+        for (long left = millis; left > 0; left -= 250) {
+            tick(250);
+            settle();
+        }
     }
 
     /** Long enough without appends for everything to be checkpointed. */
@@ -188,6 +200,11 @@ final class SimulatedStore implements LogShard.Listener {
     @Override
     public void synced(PartitionLog log) {
         events.add("synced " + log.syncedOffset());
+    }
+
+    @Override
+    public void startMoved(PartitionLog log) {
+        events.add("start " + log.startOffset());
     }
 
     @Override
