@@ -50,7 +50,8 @@ final class Shards {
             shards.add(shard);
             loop.eventLoop()
                     .scheduleWithFixedDelay(
-                            () -> FailStop.run(() -> shard.tick(TimeUnit.NANOSECONDS.toMillis(System.nanoTime()), System.currentTimeMillis())),
+                            () -> FailStop.run(() -> shard.tick(
+                                    TimeUnit.NANOSECONDS.toMillis(System.nanoTime()), System.currentTimeMillis())),
                             0,
                             TICK_MILLIS,
                             TimeUnit.MILLISECONDS);

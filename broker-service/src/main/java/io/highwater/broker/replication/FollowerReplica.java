@@ -27,12 +27,7 @@ final class FollowerReplica extends Role {
     }
 
     FollowerReplica(
-            ShardContext shard,
-            LeaderStreams streams,
-            PartitionLog log,
-            int leaderEpoch,
-            Route route,
-            Cuts cuts) {
+            ShardContext shard, LeaderStreams streams, PartitionLog log, int leaderEpoch, Route route, Cuts cuts) {
         super(shard, log, leaderEpoch);
         this.route = route;
         this.cuts = cuts;

@@ -92,7 +92,11 @@ final class ApiTable {
         serve(ApiKeys.HEARTBEAT, 0, 4, new HeartbeatHandler(coordinators, groups.classic()));
         serve(ApiKeys.LEAVE_GROUP, 0, 5, new LeaveGroupHandler(coordinators, groups.classic()));
         serve(ApiKeys.DESCRIBE_GROUPS, 0, 6, new DescribeGroupsHandler(coordinators, groups.classic()));
-        serve(ApiKeys.CONSUMER_GROUP_HEARTBEAT, 0, 1, new ConsumerGroupHeartbeatHandler(coordinators, groups.consumer()));
+        serve(
+                ApiKeys.CONSUMER_GROUP_HEARTBEAT,
+                0,
+                1,
+                new ConsumerGroupHeartbeatHandler(coordinators, groups.consumer()));
         serve(ApiKeys.CONSUMER_GROUP_DESCRIBE, 0, 1, new ConsumerGroupDescribeHandler(coordinators, groups.consumer()));
     }
 

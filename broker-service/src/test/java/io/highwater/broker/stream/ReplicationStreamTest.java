@@ -69,8 +69,10 @@ class ReplicationStreamTest {
                 new ToLeader.Subscribe(7, new PartitionId(UUID.randomUUID(), 3), 4, 1L << 40, 5, 1L << 35, -1, 6),
                 new ToLeader.Synced(7, 99, 12),
                 new ToLeader.Unsubscribe(7));
-        List<ToFollower> down =
-                List.of(new ToFollower.Watermark(7, 42, 13), new ToFollower.Reset(9, 1L << 33, 3, 1L << 34), new ToFollower.Diverged(8, new EpochEnd(2, 15)));
+        List<ToFollower> down = List.of(
+                new ToFollower.Watermark(7, 42, 13),
+                new ToFollower.Reset(9, 1L << 33, 3, 1L << 34),
+                new ToFollower.Diverged(8, new EpochEnd(2, 15)));
 
         for (int shard = 0; shard < 2; shard++) {
             connect(SECRET, "127.0.0.1", shard, up);

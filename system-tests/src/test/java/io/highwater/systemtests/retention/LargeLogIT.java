@@ -42,7 +42,8 @@ class LargeLogIT {
                         used.getMax() / MIB,
                         OneLog.bytesIn(cluster.broker(1).dataDirectory().toFile()) / MIB);
                 eventually(() -> assertThat(OneLog.ALL)
-                        .allSatisfy(broker -> assertThat(log.bytesOnDisk(broker)).isBetween(64 * MIB, 81 * MIB)));
+                        .allSatisfy(
+                                broker -> assertThat(log.bytesOnDisk(broker)).isBetween(64 * MIB, 81 * MIB)));
             }
         }
     }
@@ -57,8 +58,9 @@ class LargeLogIT {
             log.set("segment.ms", "1000");
             log.set("min.cleanable.dirty.ratio", "0.001");
             log.set("cleanup.policy", "compact");
-            eventually(Duration.ofMinutes(5), () -> assertThat(OneLog.ALL)
-                    .allMatch(broker -> log.bytesOnDisk(broker) < writtenBytes * 0.52));
+            eventually(
+                    Duration.ofMinutes(5),
+                    () -> assertThat(OneLog.ALL).allMatch(broker -> log.bytesOnDisk(broker) < writtenBytes * 0.52));
             System.out.printf(
                     "Three replicas went from %d to %d MiB in %d s%n",
                     writtenBytes / MIB,

@@ -104,7 +104,8 @@ class LogLifeIT {
     private static long describedBytes(OneLog log, LocalCluster cluster) throws Exception {
         Map<String, LogDirDescription> directories =
                 log.admin.describeLogDirs(List.of(1)).descriptions().get(1).get();
-        String path = cluster.broker(1).dataDirectory().toAbsolutePath().normalize().toString();
+        String path =
+                cluster.broker(1).dataDirectory().toAbsolutePath().normalize().toString();
         assertThat(directories).containsOnlyKeys(path);
         LogDirDescription directory = directories.get(path);
         assertThat(directory.usableBytes().orElseThrow())

@@ -67,7 +67,8 @@ final class BrokerProcess implements Session.Effects {
                 () -> cluster.network.latencyMillis(Network.CONTROLLER, id),
                 () -> alive && !machine.hearsOfMetadata(),
                 Runnable::run);
-        store = machine.openStore(new StoreExecutors(loops, threads.diskThread(), threads.diskThread(), threads.diskThread()));
+        store = machine.openStore(
+                new StoreExecutors(loops, threads.diskThread(), threads.diskThread(), threads.diskThread()));
         for (int i = 0; i < loops.size(); i++) {
             int index = i;
             ReplicaShard shard = new ReplicaShard(
@@ -181,7 +182,8 @@ final class BrokerProcess implements Session.Effects {
                 shard(index).apply(image);
                 // Smaller than a topic's settings may ask for.
                 for (PartitionLog log : logs(index)) {
-                    TopicSettings topic = TopicSettings.of(image.topic(log.partition().topicId()));
+                    TopicSettings topic =
+                            TopicSettings.of(image.topic(log.partition().topicId()));
                     log.configure(LogPolicy.of(topic).withSegmentBytes(cluster.shape.segmentBytes()));
                 }
                 if (waiting.decrementAndGet() == 0) {

@@ -138,7 +138,8 @@ class DeletionTest {
         cluster.produce(LEADER, IntStream.range(0, 30).mapToObj(i -> "stale").toArray(String[]::new));
         cluster.crash(A);
         cluster.awaitLeader(B);
-        cluster.produce(ALL, IntStream.range(0, 20).mapToObj(i -> "x".repeat(4_000)).toArray(String[]::new));
+        cluster.produce(
+                ALL, IntStream.range(0, 20).mapToObj(i -> "x".repeat(4_000)).toArray(String[]::new));
         cluster.produce(ALL, "b");
         cluster.deleteBefore(21).result();
 

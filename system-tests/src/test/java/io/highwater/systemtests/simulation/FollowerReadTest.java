@@ -101,7 +101,8 @@ class FollowerReadTest {
     }
 
     private @Nullable Integer steer(int rackOfBroker, long offset) {
-        return leader().nearerReplica(new Whereabouts(BrokerProcess.rackOf(rackOfBroker), BrokerProcess.LISTENER), offset);
+        return leader().nearerReplica(
+                        new Whereabouts(BrokerProcess.rackOf(rackOfBroker), BrokerProcess.LISTENER), offset);
     }
 
     private PartitionLeader leader() {

@@ -165,7 +165,8 @@ final class Invariants {
 
     private void watch(Topic topic, Partition partition) {
         PartitionId id = new PartitionId(topic.id(), partition.index());
-        Watched watched = new Watched(new History(id, new Removals(id, TopicSettings.of(topic), clock)), new TreeMap<>());
+        Watched watched =
+                new Watched(new History(id, new Removals(id, TopicSettings.of(topic), clock)), new TreeMap<>());
         partition
                 .replicas()
                 .forEach(brokerId ->

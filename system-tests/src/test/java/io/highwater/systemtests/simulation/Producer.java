@@ -69,7 +69,9 @@ final class Producer {
             return;
         }
         int padding = scheduler.chance(0.3) ? scheduler.between(0, largestValueBytes) : 0;
-        List<String> values = Stream.generate(() -> value(padding)).limit(scheduler.between(1, 3)).toList();
+        List<String> values = Stream.generate(() -> value(padding))
+                .limit(scheduler.between(1, 3))
+                .toList();
         Write write = new Write(partition, acks, Batch.encode(producerId, sequence, scheduler.nowMillis(), values));
         sequence += values.size();
         if (acks != Acks.NONE) {
