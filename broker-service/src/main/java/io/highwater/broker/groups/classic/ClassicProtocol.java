@@ -5,6 +5,7 @@ import io.highwater.broker.groups.GroupContext;
 import io.highwater.broker.groups.GroupDirectory;
 import io.highwater.broker.groups.GroupProtocol;
 import io.highwater.broker.groups.GroupType;
+import io.highwater.broker.groups.MemberIndex;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import java.util.ArrayList;
@@ -91,7 +92,7 @@ public record ClassicProtocol(long minSessionMillis, long maxSessionMillis) impl
         GroupDirectory.requireId(groupId);
         ClassicGroup group = groups.find(groupId, this);
         if (group == null) {
-            throw Refusals.unknownMember();
+            throw MemberIndex.unknownMember();
         }
         return group;
     }

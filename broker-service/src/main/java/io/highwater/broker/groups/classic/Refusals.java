@@ -11,14 +11,6 @@ final class Refusals {
         return new Refusal(ErrorCode.REBALANCE_IN_PROGRESS, "The group is rebalancing. Join it again.");
     }
 
-    static Refusal unknownMember() {
-        return new Refusal(ErrorCode.UNKNOWN_MEMBER_ID, "The group has no such member. It may have timed out.");
-    }
-
-    static Refusal fencedInstance() {
-        return new Refusal(ErrorCode.FENCED_INSTANCE_ID, "Another member has joined with the same group.instance.id.");
-    }
-
     static Refusal inconsistent(String cause) {
         return new Refusal(ErrorCode.INCONSISTENT_GROUP_PROTOCOL, cause);
     }

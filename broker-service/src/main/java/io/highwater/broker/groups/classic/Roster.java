@@ -2,13 +2,13 @@ package io.highwater.broker.groups.classic;
 
 import io.highwater.broker.groups.Footprint;
 import io.highwater.broker.groups.GroupContext;
+import io.highwater.broker.groups.MemberIndex;
 import io.highwater.metadata.Refusal;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -23,8 +23,7 @@ final class Roster {
 
     private final GroupContext context;
     private final Footprint footprint;
-    private final Map<String, ClassicMember> members = new LinkedHashMap<>();
-    private final Map<String, ClassicMember> instances = new HashMap<>();
+    private final MemberIndex<ClassicMember> members = new MemberIndex<>();
 
     /** How many members speak each protocol. At least one protocol is spoken by all. */
     private final Map<String, Integer> speakers = new HashMap<>();
@@ -49,34 +48,26 @@ final class Roster {
     }
 
     Collection<ClassicMember> all() {
-        return Collections.unmodifiableCollection(members.values());
+        return members.all();
     }
 
     int size() {
-        return members.size();
+        return all().size();
     }
 
     @Nullable
     ClassicMember byId(String memberId) {
-        return members.get(memberId);
+        return members.byId(memberId);
     }
 
     @Nullable
     ClassicMember byInstance(@Nullable String instanceId) {
-        return instanceId == null ? null : instances.get(instanceId);
+        return members.byInstance(instanceId);
     }
 
     /** @throws Refusal if there is no such member, or another has taken its place */
     ClassicMember require(Identity identity) {
-        ClassicMember member =
-                identity.instanceId() == null ? byId(identity.memberId()) : byInstance(identity.instanceId());
-        if (member == null) {
-            throw Refusals.unknownMember();
-        }
-        if (!member.id.equals(identity.memberId())) {
-            throw Refusals.fencedInstance();
-        }
-        return member;
+        return members.require(identity.memberId(), identity.instanceId());
     }
 
     ClassicMember add(String id, Profile profile, Consumer<ClassicMember> expired) {
@@ -99,7 +90,7 @@ final class Roster {
     /** Gives a static member's place and assignment to its successor, and fences it. */
     ClassicMember replace(ClassicMember old, String id, Profile profile, Consumer<ClassicMember> expired) {
         footprint.change(profile.heapBytes() - old.profile.heapBytes());
-        exit(old, Refusals.fencedInstance());
+        exit(old, MemberIndex.fencedInstance());
         ClassicMember successor = enter(new ClassicMember(id, profile, context, expired));
         if (old.stored) {
             store(successor);
@@ -109,7 +100,7 @@ final class Roster {
     }
 
     void remove(ClassicMember member) {
-        exit(member, Refusals.unknownMember());
+        exit(member, MemberIndex.unknownMember());
         footprint.change(-MEMBER_HEAP_BYTES - member.profile.heapBytes() - member.assignment.length);
     }
 
@@ -122,21 +113,21 @@ final class Roster {
 
     /** A member that is left out gets nothing. */
     void assign(Map<String, byte[]> assignments) {
-        footprint.change(members.values().stream()
+        footprint.change(all().stream()
                 .mapToLong(member -> assignments.getOrDefault(member.id, ClassicMember.NOTHING).length
                         - (long) member.assignment.length)
                 .sum());
-        members.values().forEach(member -> give(member, assignments.getOrDefault(member.id, ClassicMember.NOTHING)));
+        all().forEach(member -> give(member, assignments.getOrDefault(member.id, ClassicMember.NOTHING)));
     }
 
     boolean allSpeak(String protocol) {
-        return speakers.getOrDefault(protocol, 0) == members.size();
+        return speakers.getOrDefault(protocol, 0) == size();
     }
 
     /** Of the protocols that all speak, the one that most prefer. */
     String vote() {
         Map<String, Integer> votes = new TreeMap<>();
-        for (ClassicMember member : members.values()) {
+        for (ClassicMember member : all()) {
             String preferred = member.profile.protocols().keySet().stream()
                     .filter(this::allSpeak)
                     .findFirst()
@@ -158,7 +149,7 @@ final class Roster {
 
     private @Nullable Set<String> readSubscriptions() {
         Set<String> all = new HashSet<>();
-        for (ClassicMember member : members.values()) {
+        for (ClassicMember member : all()) {
             Set<String> topics = ConsumerPayloads.topics(member.profile);
             if (topics == null) {
                 return null;
@@ -177,18 +168,14 @@ final class Roster {
     }
 
     private ClassicMember enter(ClassicMember member) {
-        members.put(member.id, member);
-        if (member.profile.instanceId() != null) {
-            instances.put(member.profile.instanceId(), member);
-        }
+        members.put(member.id, member.profile.instanceId(), member);
         count(member.profile, 1);
         return member;
     }
 
     private void exit(ClassicMember member, Refusal refusal) {
         member.end(refusal);
-        members.remove(member.id);
-        instances.remove(member.profile.instanceId());
+        members.remove(member.id, member.profile.instanceId());
         count(member.profile, -1);
         context.remove(PROFILE_KEY + member.id);
         context.remove(ASSIGNMENT_KEY + member.id);

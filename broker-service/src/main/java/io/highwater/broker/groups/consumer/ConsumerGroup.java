@@ -15,15 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One group: what a heartbeat does to it, and whose commits it takes. */
 public final class ConsumerGroup implements Membership {
-    static final int HURRIED_INTERVAL_MILLIS = 50;
-    static final int CALM_INTERVAL_MILLIS = 1000;
-
     private final GroupContext context;
     private final long sessionMillis;
     private final Subscriptions subscriptions;
     private final Members members;
     private final Targets targets;
-    private long stirredMillis;
+    private final Pace pace;
 
     ConsumerGroup(GroupContext context, long sessionMillis, Map<String, byte[]> stored) {
         this.context = context;
@@ -32,7 +29,7 @@ public final class ConsumerGroup implements Membership {
         subscriptions = new Subscriptions(context, footprint, this::matchesChanged);
         members = new Members(context, footprint, subscriptions, this::remove);
         targets = new Targets(context, footprint, members, subscriptions);
-        stirredMillis = context.nowMillis();
+        pace = new Pace(sessionMillis, context.nowMillis());
         byte[] header = stored.get(Targets.KEY);
         if (header != null) {
             members.load(stored);
@@ -54,7 +51,7 @@ public final class ConsumerGroup implements Membership {
         if (request.epoch() == Heartbeat.JOINING) {
             member = join(request);
         } else {
-            member = members.require(request.memberId(), request.instanceId());
+            member = members.index().require(request.memberId(), request.instanceId());
             member.requireEpoch(request);
         }
         member.session.set(sessionMillis);
@@ -71,7 +68,7 @@ public final class ConsumerGroup implements Membership {
         return new Heartbeat.Reply(
                 member.id,
                 after.epoch(),
-                intervalMillis(),
+                pace.intervalMillis(members.size(), context.nowMillis()),
                 tell ? after.assigned().keySet() : null);
     }
 
@@ -95,14 +92,16 @@ public final class ConsumerGroup implements Membership {
     @Override
     public void checkCommit(Committer committer, Collection<PartitionId> partitions) {
         if (!committer.needsNoMember(isEmpty())) {
-            members.require(committer.memberId(), null).requireMayCommit(committer, partitions);
+            members.index().require(committer.memberId(), null).requireMayCommit(committer, partitions);
         }
     }
 
     @Override
     public void checkFetch(@Nullable String memberId, int memberEpoch) {
         if (memberId != null || memberEpoch >= 0) {
-            members.require(Objects.requireNonNullElse(memberId, ""), null).requireCurrent(memberEpoch);
+            members.index()
+                    .require(Objects.requireNonNullElse(memberId, ""), null)
+                    .requireCurrent(memberEpoch);
         }
     }
 
@@ -152,8 +151,8 @@ public final class ConsumerGroup implements Membership {
 
     private ConsumerMember join(Heartbeat request) {
         String id = request.memberId().isEmpty() ? context.randomId().toString() : request.memberId();
-        ConsumerMember known = members.byId(id);
-        ConsumerMember predecessor = members.byInstance(request.instanceId());
+        ConsumerMember known = members.index().byId(id);
+        ConsumerMember predecessor = members.index().byInstance(request.instanceId());
         if (predecessor != null && !predecessor.id.equals(id) && (known != null || !predecessor.isAway())) {
             throw new Refusal(
                     ErrorCode.UNRELEASED_INSTANCE_ID,
@@ -177,7 +176,7 @@ public final class ConsumerGroup implements Membership {
     }
 
     private Heartbeat.Reply leave(Heartbeat request) {
-        ConsumerMember member = members.require(request.memberId(), request.instanceId());
+        ConsumerMember member = members.index().require(request.memberId(), request.instanceId());
         if (request.epoch() == Heartbeat.AWAY) {
             members.hold(member, member.holding.idle(Heartbeat.AWAY, member.target));
             member.session.set(sessionMillis);
@@ -228,27 +227,16 @@ public final class ConsumerGroup implements Membership {
                         members.isTaken(partition) && !member.holding.revoking().containsKey(partition));
         if (!next.equals(member.holding)) {
             members.hold(member, next);
-            stirredMillis = now;
+            pace.stirred(now);
             if (!next.revoking().isEmpty()) {
                 member.toldToRevoke(request.owned(), now);
             }
         }
     }
 
-    /**
-     * One change is mostly followed by more, and each step of it waits for someone's heartbeat. So members are called
-     * back quickly after a change, and less often as the calm lasts. No group sends much over a thousand a second.
-     */
-    private int intervalMillis() {
-        long calm = (context.nowMillis() - stirredMillis) / 2;
-        long interval =
-                Math.max(Math.max(HURRIED_INTERVAL_MILLIS, members.size()), Math.min(calm, CALM_INTERVAL_MILLIS));
-        return (int) Math.min(interval, sessionMillis / 3);
-    }
-
     private void wishesChanged(ConsumerMember member) {
         member.placed = false;
-        stirredMillis = context.nowMillis();
+        pace.stirred(context.nowMillis());
         targets.membersChanged();
         subscriptions.scan();
     }

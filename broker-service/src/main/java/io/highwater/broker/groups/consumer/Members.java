@@ -2,20 +2,16 @@ package io.highwater.broker.groups.consumer;
 
 import io.highwater.broker.groups.Footprint;
 import io.highwater.broker.groups.GroupContext;
-import io.highwater.metadata.ErrorCode;
+import io.highwater.broker.groups.MemberIndex;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A group's members, in memory and in the log. Each has two records, and a change writes only those of the member that
@@ -30,8 +26,7 @@ final class Members {
     private final Footprint footprint;
     private final Subscriptions subscriptions;
     private final Consumer<ConsumerMember> overdue;
-    private final Map<String, ConsumerMember> members = new LinkedHashMap<>();
-    private final Map<String, ConsumerMember> instances = new HashMap<>();
+    private final MemberIndex<ConsumerMember> index = new MemberIndex<>();
 
     /** The partitions of all holdings. None is in two. */
     private final Set<PartitionId> taken = new HashSet<>();
@@ -52,12 +47,17 @@ final class Members {
         });
     }
 
+    /** For finding members. They come and go through this class alone. */
+    MemberIndex<ConsumerMember> index() {
+        return index;
+    }
+
     Collection<ConsumerMember> all() {
-        return Collections.unmodifiableCollection(members.values());
+        return index.all();
     }
 
     int size() {
-        return members.size();
+        return all().size();
     }
 
     boolean isTaken(PartitionId partition) {
@@ -66,29 +66,6 @@ final class Members {
 
     int partitionsTaken() {
         return taken.size();
-    }
-
-    @Nullable
-    ConsumerMember byId(String memberId) {
-        return members.get(memberId);
-    }
-
-    @Nullable
-    ConsumerMember byInstance(@Nullable String instanceId) {
-        return instanceId == null ? null : instances.get(instanceId);
-    }
-
-    /** @throws Refusal if there is no such member, or another has taken its place */
-    ConsumerMember require(String memberId, @Nullable String instanceId) {
-        ConsumerMember member = instanceId == null ? byId(memberId) : byInstance(instanceId);
-        if (member == null) {
-            throw new Refusal(ErrorCode.UNKNOWN_MEMBER_ID, "The group has no such member. It may have timed out.");
-        }
-        if (!member.id.equals(memberId)) {
-            throw new Refusal(
-                    ErrorCode.FENCED_INSTANCE_ID, "Member " + member.id + " has the same group.instance.id now.");
-        }
-        return member;
     }
 
     ConsumerMember add(String id, MemberProfile profile) {
@@ -102,7 +79,7 @@ final class Members {
         charge(profile.heapBytes() - member.profile.heapBytes(), profile.subscription());
         unindex(member);
         member.profile = profile;
-        index(member);
+        index.put(member.id, profile.instanceId(), member);
         context.put(PROFILE_KEY + member.id, profile.encode());
     }
 
@@ -116,7 +93,6 @@ final class Members {
     void remove(ConsumerMember member) {
         take(member, Holding.NONE);
         member.session.cancel();
-        members.remove(member.id);
         unindex(member);
         context.remove(PROFILE_KEY + member.id);
         context.remove(HOLDING_KEY + member.id);
@@ -126,8 +102,7 @@ final class Members {
     private ConsumerMember enter(String id, MemberProfile profile) {
         charge(MEMBER_HEAP_BYTES + profile.heapBytes(), profile.subscription());
         ConsumerMember member = new ConsumerMember(id, profile, context, overdue);
-        members.put(id, member);
-        index(member);
+        index.put(member.id, profile.instanceId(), member);
         return member;
     }
 
@@ -155,14 +130,8 @@ final class Members {
         }
     }
 
-    private void index(ConsumerMember member) {
-        if (member.profile.instanceId() != null) {
-            instances.put(member.profile.instanceId(), member);
-        }
-    }
-
     private void unindex(ConsumerMember member) {
-        instances.remove(member.profile.instanceId(), member);
+        index.remove(member.id, member.profile.instanceId());
         subscriptions.remove(member.profile.subscription());
     }
 }

@@ -209,10 +209,10 @@ class ConsumerGroupTest {
     @Test
     void membersAreCalledBackQuicklyOnlyAfterAChange() {
         group.pass(5000, first);
-        assertThat(first.intervalMillis).isEqualTo(ConsumerGroup.CALM_INTERVAL_MILLIS);
+        assertThat(first.intervalMillis).isEqualTo(Pace.CALM_MILLIS);
 
         group.pass(1, second, first);
 
-        assertThat(first.intervalMillis).isEqualTo(ConsumerGroup.HURRIED_INTERVAL_MILLIS);
+        assertThat(first.intervalMillis).isEqualTo(Pace.HURRIED_MILLIS);
     }
 }
