@@ -48,6 +48,11 @@ public final class MemberIndex<M> {
         return members.get(idsByInstance.get(instanceId));
     }
 
+    /** As {@link #require}, for a request to leave: a tool names a static member by its instance id alone. */
+    public M requireLeaver(String memberId, @Nullable String instanceId) {
+        return require(memberId.isEmpty() ? idsByInstance.getOrDefault(instanceId, "") : memberId, instanceId);
+    }
+
     /** @throws Refusal if there is no such member, or another has taken its place */
     public M require(String memberId, @Nullable String instanceId) {
         String id = instanceId == null ? memberId : idsByInstance.get(instanceId);

@@ -90,7 +90,7 @@ final class ApiTable {
         serve(ApiKeys.JOIN_GROUP, 0, 9, new JoinGroupHandler(coordinators, groups.classic()));
         serve(ApiKeys.SYNC_GROUP, 0, 5, new SyncGroupHandler(coordinators, groups.classic()));
         serve(ApiKeys.HEARTBEAT, 0, 4, new HeartbeatHandler(coordinators, groups.classic()));
-        serve(ApiKeys.LEAVE_GROUP, 0, 5, new LeaveGroupHandler(coordinators, groups.classic()));
+        serve(ApiKeys.LEAVE_GROUP, 0, 5, new LeaveGroupHandler(coordinators, groups.classic(), groups.consumer()));
         serve(ApiKeys.DESCRIBE_GROUPS, 0, 6, new DescribeGroupsHandler(coordinators, groups.classic()));
         serve(
                 ApiKeys.CONSUMER_GROUP_HEARTBEAT,

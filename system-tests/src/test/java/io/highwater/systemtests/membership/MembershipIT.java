@@ -14,7 +14,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.MemberToRemove;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.consumer.SubscriptionPattern;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.GroupType;
@@ -70,7 +72,7 @@ class MembershipIT {
 
     @ParameterizedTest
     @EnumSource(names = {"EAGER", "CONSUMER"})
-    void aStaticMemberRestartsWithoutTheOthersNoticing(Flavour flavour) {
+    void aStaticMemberRestartsWithoutTheOthersNoticingUntilAToolRemovesIt(Flavour flavour) throws Exception {
         try (Team team = new Team(clients, feed.name, flavour)) {
             Member restarting = team.join(topic, Map.of("group.instance.id", "left"));
             Member other = team.join(topic, Map.of("group.instance.id", "right"));
@@ -85,6 +87,11 @@ class MembershipIT {
             team.awaitProcessed(feed.sent);
             assertThat(restarted.owned()).containsExactlyInAnyOrderElementsOf(before);
             assertThat(other.partitionsGivenUp).hasValue(givenUp);
+
+            restarted.leave();
+            var removal = new RemoveMembersFromConsumerGroupOptions(List.of(new MemberToRemove("left")));
+            feed.admin.removeMembersFromConsumerGroup(feed.name, removal).all().get();
+            team.awaitEachOwns(6, other);
         }
     }
 

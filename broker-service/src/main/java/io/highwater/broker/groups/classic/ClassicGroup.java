@@ -81,13 +81,11 @@ public final class ClassicGroup implements Membership {
         }
     }
 
-    /** A tool removes a static member by its instance id alone. */
     void leave(Identity identity) {
-        ClassicMember named = identity.memberId().isEmpty() ? roster.byInstance(identity.instanceId()) : null;
         if (invitations.has(identity.memberId())) {
             invitations.withdraw(identity.memberId());
         } else {
-            rebalance.evict(named != null ? named : roster.require(identity));
+            rebalance.evict(roster.requireLeaver(identity));
         }
     }
 

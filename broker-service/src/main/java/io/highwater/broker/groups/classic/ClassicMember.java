@@ -100,12 +100,12 @@ final class ClassicMember {
         session.cancel();
     }
 
-    MemberView view(String protocol, boolean withPayloads) {
+    MemberView view(String protocol, boolean withMetadata) {
         return new MemberView(
                 id,
                 profile,
-                ByteBuffer.wrap(withPayloads ? profile.metadata(protocol) : NOTHING),
-                ByteBuffer.wrap(withPayloads ? assignment : NOTHING));
+                ByteBuffer.wrap(withMetadata ? profile.metadata(protocol) : NOTHING),
+                ByteBuffer.wrap(assignment));
     }
 
     private void stopWaiting() {

@@ -8,10 +8,8 @@ import io.highwater.broker.groups.GroupType;
 import io.highwater.broker.groups.MemberIndex;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The classic protocol's requests: each is checked, and taken to its group. They throw their {@link Refusal}s. */
 public record ClassicProtocol(long minSessionMillis, long maxSessionMillis) implements GroupProtocol<ClassicGroup> {
@@ -59,19 +57,8 @@ public record ClassicProtocol(long minSessionMillis, long maxSessionMillis) impl
         existing(groups, groupId).heartbeat(member, generation);
     }
 
-    /** For each member in turn, why it could not leave. */
-    public List<Optional<ErrorCode>> leave(GroupDirectory groups, String groupId, List<Identity> members) {
-        ClassicGroup group = existing(groups, groupId);
-        List<Optional<ErrorCode>> errors = new ArrayList<>();
-        for (Identity member : members) {
-            try {
-                group.leave(member);
-                errors.add(Optional.empty());
-            } catch (Refusal refusal) {
-                errors.add(Optional.of(refusal.code()));
-            }
-        }
-        return errors;
+    public void leave(GroupDirectory groups, String groupId, Identity member) {
+        existing(groups, groupId).leave(member);
     }
 
     public ClassicDescription describe(GroupDirectory groups, String groupId) {

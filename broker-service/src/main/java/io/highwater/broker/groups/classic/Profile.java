@@ -23,6 +23,7 @@ public record Profile(
 
     private static final int PROTOCOL_HEAP_BYTES = 256;
 
+    @SuppressWarnings("ByteBufferBackingArray") // Each buffer is a whole array.
     byte[] metadata(String protocol) {
         ByteBuffer metadata = protocols.get(protocol);
         return metadata == null ? new byte[0] : metadata.array();

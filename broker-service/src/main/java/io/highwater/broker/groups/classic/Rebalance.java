@@ -125,9 +125,9 @@ final class Rebalance {
                 leads ? views(true) : List.of());
     }
 
-    List<MemberView> views(boolean withPayloads) {
+    List<MemberView> views(boolean withMetadata) {
         return roster.all().stream()
-                .map(member -> member.view(generation.protocol(), withPayloads))
+                .map(member -> member.view(generation.protocol(), withMetadata))
                 .toList();
     }
 

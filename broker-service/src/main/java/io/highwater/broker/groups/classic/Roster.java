@@ -70,6 +70,10 @@ final class Roster {
         return members.require(identity.memberId(), identity.instanceId());
     }
 
+    ClassicMember requireLeaver(Identity identity) {
+        return members.requireLeaver(identity.memberId(), identity.instanceId());
+    }
+
     ClassicMember add(String id, Profile profile, Consumer<ClassicMember> expired) {
         footprint.change(MEMBER_HEAP_BYTES + profile.heapBytes());
         return enter(new ClassicMember(id, profile, context, expired));

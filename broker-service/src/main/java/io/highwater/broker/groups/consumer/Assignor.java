@@ -32,7 +32,7 @@ interface Assignor {
 
     /** The topics, grouped by who subscribes to them. */
     static List<Audience> audiences(List<Subscriber> subscribers) {
-        Map<Set<UUID>, List<Integer>> alike = new IdentityHashMap<>();
+        IdentityHashMap<Set<UUID>, List<Integer>> alike = new IdentityHashMap<>();
         Map<UUID, List<Integer>> firstOfEachKind = new TreeMap<>();
         for (int member = 0; member < subscribers.size(); member++) {
             Set<UUID> topics = subscribers.get(member).topics();

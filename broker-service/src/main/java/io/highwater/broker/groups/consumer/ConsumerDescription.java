@@ -13,6 +13,7 @@ import java.util.Set;
 public record ConsumerDescription(
         String state, int groupEpoch, int assignmentEpoch, String assignor, List<Member> members, ClusterImage image) {
 
+    /** @param assigned with what it has yet to give up */
     public record Member(
             String id, int epoch, MemberProfile profile, Set<PartitionId> assigned, Set<PartitionId> target) {}
 }

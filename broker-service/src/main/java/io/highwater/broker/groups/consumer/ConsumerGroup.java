@@ -11,6 +11,7 @@ import io.highwater.metadata.Refusal;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One group: what a heartbeat does to it, and whose commits it takes. */
@@ -72,6 +73,10 @@ public final class ConsumerGroup implements Membership {
                 tell ? after.assigned().keySet() : null);
     }
 
+    void expel(String memberId, @Nullable String instanceId) {
+        remove(members.index().requireLeaver(memberId, instanceId));
+    }
+
     ConsumerDescription describe() {
         return new ConsumerDescription(
                 state(),
@@ -83,7 +88,7 @@ public final class ConsumerGroup implements Membership {
                                 member.id,
                                 member.holding.epoch(),
                                 member.profile,
-                                member.holding.assigned().keySet(),
+                                member.holding.partitions().collect(Collectors.toSet()),
                                 member.target))
                         .toList(),
                 context.image());

@@ -30,9 +30,18 @@ public record ConsumerProtocol(long sessionMillis) implements GroupProtocol<Cons
 
     public Heartbeat.Reply heartbeat(GroupDirectory groups, String groupId, Heartbeat request) {
         validate(groupId, request);
+        if (request.regex() != null && request.epoch() == Heartbeat.JOINING) {
+            // Before the group is touched, which a join may create or switch to this protocol.
+            TopicPattern.compile(request.regex());
+        }
         ConsumerGroup group =
                 request.epoch() == Heartbeat.JOINING ? groups.join(groupId, this) : existing(groups, groupId);
         return group.heartbeat(request);
+    }
+
+    /** Removes a member at a tool's request. */
+    public void expel(GroupDirectory groups, String groupId, String memberId, @Nullable String instanceId) {
+        existing(groups, groupId).expel(memberId, instanceId);
     }
 
     public ConsumerDescription describe(GroupDirectory groups, String groupId) {
@@ -51,7 +60,8 @@ public record ConsumerProtocol(long sessionMillis) implements GroupProtocol<Cons
         return group;
     }
 
-    private static void validate(String groupId, Heartbeat request) {
+    /** The checks that need no coordinator. */
+    public static void validate(String groupId, Heartbeat request) {
         require(!groupId.isBlank(), "The group id is empty.");
         require(!isBlank(request.instanceId()), "The instance id is empty.");
         require(!isBlank(request.rackId()), "The rack is empty.");
@@ -73,10 +83,6 @@ public record ConsumerProtocol(long sessionMillis) implements GroupProtocol<Cons
             throw new Refusal(
                     ErrorCode.UNSUPPORTED_ASSIGNOR,
                     "group.remote.assignor must be uniform or range, not " + request.assignor() + ".");
-        }
-        if (request.regex() != null && request.epoch() == Heartbeat.JOINING) {
-            // Before the group is touched, which a join may create or switch to this protocol.
-            TopicPattern.compile(request.regex());
         }
     }
 

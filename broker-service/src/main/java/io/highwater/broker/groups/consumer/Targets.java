@@ -80,8 +80,9 @@ final class Targets {
     }
 
     void membersChanged() {
-        membersChanged = true;
+        membersChanged = members.size() > 0;
         if (members.size() == 0) {
+            epoch++;
             emptySinceMillis = context.wallMillis();
             pausedUntilMillis = Long.MIN_VALUE;
             charge(0);

@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -82,9 +81,11 @@ final class ClassicRig {
         return heartbeat(new Identity(member.memberId(), null), member.generation());
     }
 
-    CompletableFuture<List<Optional<ErrorCode>>> leave(Identity... members) {
-        return coordinator.write(
-                GROUP, (groups, answer) -> answer.send(protocol.leave(groups, GROUP, List.of(members))));
+    CompletableFuture<Boolean> leave(Identity member) {
+        return coordinator.write(GROUP, (groups, answer) -> {
+            protocol.leave(groups, GROUP, member);
+            answer.send(true);
+        });
     }
 
     ErrorCode commit(Joined member) {

@@ -9,7 +9,6 @@ import io.highwater.broker.groups.classic.JoinOutcome.Joined;
 import io.highwater.metadata.ErrorCode;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -92,11 +91,10 @@ class StaticMemberTest {
     void aToolRemovesOneByItsInstanceId() {
         List<Joined> pair = group.pair(LEFT, RIGHT);
 
-        assertThat(result(group.leave(new Identity("", "left"), new Identity("", "none"), new Identity("x", "right"))))
-                .containsExactly(
-                        Optional.empty(),
-                        Optional.of(ErrorCode.UNKNOWN_MEMBER_ID),
-                        Optional.of(ErrorCode.FENCED_INSTANCE_ID));
+        assertThat(refusal(group.leave(new Identity("", "none")))).isEqualTo(ErrorCode.UNKNOWN_MEMBER_ID);
+        assertThat(refusal(group.leave(new Identity("x", "right")))).isEqualTo(ErrorCode.FENCED_INSTANCE_ID);
+        result(group.leave(new Identity("", "left")));
+
         assertThat(group.heartbeat(pair.get(1))).isEqualTo(ErrorCode.REBALANCE_IN_PROGRESS);
     }
 

@@ -31,6 +31,7 @@ class ConsumerGroupTest {
         group.pass(5000, first, second);
         assertThat(first.told).hasSize(2);
         assertThat(second.told).isEmpty();
+        assertThat(group.describe().members().get(0).assigned()).hasSize(4);
         assertThat(group.commit("first", first.epoch, first.owned)).isNull();
 
         first.own(first.told);

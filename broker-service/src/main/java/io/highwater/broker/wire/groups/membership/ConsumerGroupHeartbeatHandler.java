@@ -45,6 +45,12 @@ public record ConsumerGroupHeartbeatHandler(Coordinators<GroupDirectory> coordin
                 request.serverAssignor(),
                 request.topicPartitions() == null ? null : owned(request));
         String groupId = request.groupId();
+        try {
+            ConsumerProtocol.validate(groupId, heartbeat);
+        } catch (Refusal invalid) {
+            exchange.reply(refusal(invalid));
+            return;
+        }
         exchange.replyWhen(coordinators
                 .<Heartbeat.Reply>write(
                         groupId, (groups, answer) -> answer.send(protocol.heartbeat(groups, groupId, heartbeat)))

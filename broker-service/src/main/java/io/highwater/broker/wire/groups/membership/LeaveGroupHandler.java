@@ -2,22 +2,22 @@ package io.highwater.broker.wire.groups.membership;
 
 import io.highwater.broker.coordinator.Coordinators;
 import io.highwater.broker.groups.GroupDirectory;
+import io.highwater.broker.groups.GroupType;
 import io.highwater.broker.groups.classic.ClassicProtocol;
 import io.highwater.broker.groups.classic.Identity;
+import io.highwater.broker.groups.consumer.ConsumerProtocol;
 import io.highwater.broker.wire.api.Client;
 import io.highwater.broker.wire.api.Handler;
-import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.broker.wire.transport.Exchange;
-import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Refusal;
 import java.util.List;
-import java.util.Optional;
 import org.apache.kafka.common.message.LeaveGroupRequestData;
 import org.apache.kafka.common.message.LeaveGroupResponseData;
 import org.apache.kafka.common.message.LeaveGroupResponseData.MemberResponse;
-import org.apache.kafka.common.protocol.Errors;
 
-/** Takes members out of a classic group. */
-public record LeaveGroupHandler(Coordinators<GroupDirectory> coordinators, ClassicProtocol protocol)
+/** Takes members out of a group: classic ones that leave, and any that a tool names. */
+public record LeaveGroupHandler(
+        Coordinators<GroupDirectory> coordinators, ClassicProtocol classic, ConsumerProtocol consumer)
         implements Handler<LeaveGroupRequestData> {
 
     private static final short FIRST_WITH_MANY_MEMBERS = 3;
@@ -31,28 +31,30 @@ public record LeaveGroupHandler(Coordinators<GroupDirectory> coordinators, Class
                         .toList()
                 : List.of(new Identity(request.memberId(), null));
         exchange.replyWhen(coordinators
-                .<List<Optional<ErrorCode>>>write(
-                        request.groupId(),
-                        (groups, answer) -> answer.send(protocol.leave(groups, request.groupId(), members)))
-                .thenApply(errors -> many
-                        ? response(members, errors)
-                        : new LeaveGroupResponseData().setErrorCode(code(errors.get(0))))
+                .<List<MemberResponse>>write(request.groupId(), (groups, answer) -> {
+                    GroupDirectory.requireId(request.groupId());
+                    answer.send(members.stream()
+                            .map(member -> leave(groups, request.groupId(), member))
+                            .toList());
+                })
+                .thenApply(left -> many
+                        ? new LeaveGroupResponseData().setMembers(left)
+                        : new LeaveGroupResponseData().setErrorCode(left.get(0).errorCode()))
                 .exceptionally(failure -> new LeaveGroupResponseData().setErrorCode(Replies.code(failure))));
     }
 
-    private static LeaveGroupResponseData response(List<Identity> members, List<Optional<ErrorCode>> errors) {
-        LeaveGroupResponseData response = new LeaveGroupResponseData();
-        for (int i = 0; i < members.size(); i++) {
-            response.members()
-                    .add(new MemberResponse()
-                            .setMemberId(members.get(i).memberId())
-                            .setGroupInstanceId(members.get(i).instanceId())
-                            .setErrorCode(code(errors.get(i))));
+    private MemberResponse leave(GroupDirectory groups, String groupId, Identity member) {
+        MemberResponse response =
+                new MemberResponse().setMemberId(member.memberId()).setGroupInstanceId(member.instanceId());
+        try {
+            if (groups.typeOf(groupId) == GroupType.CONSUMER) {
+                consumer.expel(groups, groupId, member.memberId(), member.instanceId());
+            } else {
+                classic.leave(groups, groupId, member);
+            }
+            return response;
+        } catch (Refusal refusal) {
+            return response.setErrorCode(Replies.code(refusal));
         }
-        return response;
-    }
-
-    private static short code(Optional<ErrorCode> error) {
-        return error.map(KafkaTerms::code).orElse(Errors.NONE.code());
     }
 }
