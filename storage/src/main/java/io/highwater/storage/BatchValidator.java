@@ -3,6 +3,9 @@ package io.highwater.storage;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a producer's batch in full, before it can change anything. Safe on any thread. */
 public final class BatchValidator {
@@ -13,6 +16,9 @@ public final class BatchValidator {
 
     /** The length of the smallest message of any format. */
     private static final int MIN_MESSAGE_LENGTH = 14;
+
+    /** Bounds the reply, which has a message for each. */
+    private static final int MAX_NAMED_RECORDS = 100;
 
     private BatchValidator() {}
 
@@ -106,10 +112,10 @@ public final class BatchValidator {
                 if (cursor.offsetDelta() != index) {
                     throw RecordCursor.malformed("record " + index + " has offset delta " + cursor.offsetDelta());
                 }
-                if (rules.keysRequired() && !cursor.hasKey()) {
-                    throw invalid("Record " + index + " has no key, which a compacted topic requires.");
+                Refusal fault = faultOf(cursor, index, rules, nowMillis);
+                if (fault != null) {
+                    throw withLaterFaults(fault, cursor, index, count, rules, nowMillis);
                 }
-                checkTimestamp(cursor.timestamp(), rules, nowMillis);
                 maxTimestamp = Math.max(maxTimestamp, cursor.timestamp());
             }
             if (!cursor.atEnd()) {
@@ -119,20 +125,39 @@ public final class BatchValidator {
         return maxTimestamp;
     }
 
-    private static void checkTimestamp(long timestamp, BatchRules rules, long nowMillis) {
+    /** Names the records at fault, so that a producer can tell them from those that only shared their batch. */
+    private static Refusal withLaterFaults(
+            Refusal first, RecordCursor cursor, int firstIndex, int count, BatchRules rules, long nowMillis) {
+        Map<Integer, String> faults = new LinkedHashMap<>(Map.of(firstIndex, first.getMessage()));
+        for (int index = firstIndex + 1; index < count && faults.size() < MAX_NAMED_RECORDS; index++) {
+            cursor.next();
+            Refusal fault = faultOf(cursor, index, rules, nowMillis);
+            if (fault != null) {
+                faults.put(index, fault.getMessage());
+            }
+        }
+        return new Refusal(first.code(), first.getMessage(), faults);
+    }
+
+    private static @Nullable Refusal faultOf(RecordCursor cursor, int index, BatchRules rules, long nowMillis) {
+        if (rules.keysRequired() && !cursor.hasKey()) {
+            return invalid("Record " + index + " has no key, which a compacted topic requires.");
+        }
+        long timestamp = cursor.timestamp();
         if (rules.logAppendTime() || timestamp == BatchFormat.NO_TIMESTAMP) {
-            return;
+            return null;
         }
         boolean past = timestamp < nowMillis;
         long limitMillis = past ? rules.maxPastMillis() : rules.maxFutureMillis();
         long distanceMillis = past ? nowMillis - timestamp : timestamp - nowMillis;
         if (Long.compareUnsigned(distanceMillis, limitMillis) > 0) {
             String side = past ? "before" : "after";
-            throw new Refusal(
+            return new Refusal(
                     ErrorCode.INVALID_TIMESTAMP,
                     "Timestamp " + timestamp + " is more than " + limitMillis + " ms " + side + " the broker's time, "
                             + nowMillis + ". Correct it, or raise message.timestamp." + side + ".max.ms.");
         }
+        return null;
     }
 
     private static Refusal invalid(String message) {

@@ -232,4 +232,19 @@ class BatchValidatorTest {
         assertRefused(withBody(plain(), 2, declares200Mebibytes), ANYTHING, MESSAGE_TOO_LARGE, "snappy block");
         assertRefused(withBody(plain(), 2, takes30Mebibytes), ANYTHING, MESSAGE_TOO_LARGE, "snappy block");
     }
+
+    @Test
+    void aRefusalNamesTheFirstHundredRecordsAtFault() {
+        BatchRules keyed = new BatchRules(10_000, NO_LIMIT, false, NO_LIMIT, NO_LIMIT, true);
+        SimpleRecord[] records = new SimpleRecord[300];
+        Arrays.setAll(records, i -> new SimpleRecord(TIMESTAMP, i % 2 == 0 ? new byte[1] : null, new byte[1]));
+
+        assertThatThrownBy(() -> BatchValidator.validate(batch("lz4", records), keyed, TIMESTAMP))
+                .isInstanceOfSatisfying(
+                        Refusal.class,
+                        refusal -> assertThat(refusal.faultyRecords().keySet())
+                                .hasSize(100)
+                                .startsWith(1, 3)
+                                .endsWith(199));
+    }
 }

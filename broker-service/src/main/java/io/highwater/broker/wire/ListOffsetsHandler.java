@@ -9,6 +9,7 @@ import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import io.highwater.storage.TimedOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -42,18 +43,23 @@ final class ListOffsetsHandler implements Handler<ListOffsetsRequestData> {
         Map<TopicPartition, Long> mentions = request.topics().stream()
                 .flatMap(topic -> topic.partitions().stream()
                         .map(partition -> new TopicPartition(topic.name(), partition.partitionIndex())))
-                .collect(Collectors.groupingBy(partition -> partition, Collectors.counting()));
+                .collect(Collectors.groupingBy(partition -> partition, HashMap::new, Collectors.counting()));
         ListOffsetsResponseData response = new ListOffsetsResponseData();
         List<CompletableFuture<?>> lookups = new ArrayList<>();
         for (ListOffsetsTopic topic : request.topics()) {
             ListOffsetsTopicResponse answers = new ListOffsetsTopicResponse().setName(topic.name());
             response.topics().add(answers);
             for (ListOffsetsPartition asked : topic.partitions()) {
+                Long mentioned = mentions.remove(new TopicPartition(topic.name(), asked.partitionIndex()));
+                if (mentioned == null) {
+                    // It was refused at its first mention.
+                    continue;
+                }
                 ListOffsetsPartitionResponse answer =
                         new ListOffsetsPartitionResponse().setPartitionIndex(asked.partitionIndex());
                 answers.partitions().add(answer);
                 Mark mark = mark(asked.timestamp(), exchange.version());
-                if (mentions.getOrDefault(new TopicPartition(topic.name(), asked.partitionIndex()), 0L) > 1) {
+                if (mentioned > 1) {
                     answer.setErrorCode(Errors.INVALID_REQUEST.code());
                 } else if (mark == null) {
                     answer.setErrorCode(Errors.UNSUPPORTED_VERSION.code());

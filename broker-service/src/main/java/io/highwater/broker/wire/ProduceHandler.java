@@ -136,6 +136,11 @@ final class ProduceHandler implements Handler<ProduceRequestData> {
                     .setLogStartOffset(write.logStartOffset());
         }
         Refusal refusal = Objects.requireNonNull(write.refusal());
+        refusal.faultyRecords()
+                .forEach((index, why) -> answer.recordErrors()
+                        .add(new ProduceResponseData.BatchIndexAndErrorMessage()
+                                .setBatchIndex(index)
+                                .setBatchIndexErrorMessage(why)));
         return answer.setBaseOffset(-1)
                 .setErrorCode(KafkaTerms.code(refusal.code()))
                 .setErrorMessage(KafkaTerms.message(refusal));
