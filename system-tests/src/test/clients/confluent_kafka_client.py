@@ -1,6 +1,8 @@
 """Drives confluent-kafka. ScriptedClient.java describes the commands and their input and output."""
 
+import signal
 import sys
+import threading
 
 from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaException, Producer, TopicPartition
 
@@ -46,4 +48,25 @@ def consume(bootstrap, topic, partition, count):
     consumer.close()
 
 
-{"metadata": metadata, "produce": produce, "consume": consume}[sys.argv[1]](*sys.argv[2:])
+def member(bootstrap, topic, group, protocol, session_millis):
+    stopping = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: stopping.set())
+    settings = {"bootstrap.servers": bootstrap, "group.id": group, "auto.offset.reset": "earliest"}
+    if protocol == "consumer":
+        settings["group.protocol"] = "consumer"
+    else:
+        settings["partition.assignment.strategy"] = protocol
+        settings["session.timeout.ms"] = session_millis
+        settings["heartbeat.interval.ms"] = 300
+    consumer = Consumer(settings)
+    consumer.subscribe([topic])
+    while not stopping.is_set():
+        record = consumer.poll(0.1)
+        if record is not None:
+            if record.error():
+                raise KafkaException(record.error())
+            print(record.value().decode(), flush=True)
+    consumer.close()
+
+
+{"metadata": metadata, "produce": produce, "consume": consume, "member": member}[sys.argv[1]](*sys.argv[2:])

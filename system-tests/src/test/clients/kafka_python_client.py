@@ -1,6 +1,8 @@
 """Drives kafka-python. ScriptedClient.java describes the commands and their input and output."""
 
+import signal
 import sys
+import threading
 from itertools import islice
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
@@ -39,4 +41,22 @@ def consume(bootstrap, topic, partition, count):
     consumer.close()
 
 
-{"metadata": metadata, "produce": produce, "consume": consume}[sys.argv[1]](*sys.argv[2:])
+def member(bootstrap, topic, group, _protocol, session_millis):
+    stopping = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: stopping.set())
+    consumer = KafkaConsumer(
+        topic,
+        bootstrap_servers=bootstrap,
+        group_id=group,
+        auto_offset_reset="earliest",
+        session_timeout_ms=int(session_millis),
+        heartbeat_interval_ms=300,
+    )
+    while not stopping.is_set():
+        for records in consumer.poll(timeout_ms=1000).values():
+            for record in records:
+                print(record.value.decode(), flush=True)
+    consumer.close()
+
+
+{"metadata": metadata, "produce": produce, "consume": consume, "member": member}[sys.argv[1]](*sys.argv[2:])

@@ -28,6 +28,19 @@ async function produce(kafka, topic, partition, codec) {
   await producer.disconnect();
 }
 
+async function member(kafka, topic, groupId, _protocol, sessionMillis) {
+  const consumer = kafka.consumer({
+    groupId,
+    sessionTimeout: Number(sessionMillis),
+    heartbeatInterval: 300,
+    maxWaitTimeInMs: 300,
+  });
+  process.once("SIGTERM", () => consumer.disconnect());
+  await consumer.connect();
+  await consumer.subscribe({ topic, fromBeginning: true });
+  await consumer.run({ eachMessage: async ({ message }) => console.log(message.value.toString()) });
+}
+
 const [command, bootstrap, ...rest] = process.argv.slice(2);
 const kafka = new Kafka({ brokers: bootstrap.split(","), logLevel: logLevel.NOTHING });
-({ metadata, produce })[command](kafka, ...rest);
+({ metadata, produce, member })[command](kafka, ...rest);

@@ -1,5 +1,6 @@
 package io.highwater.systemtests.clients;
 
+import io.highwater.systemtests.support.RunningProgram;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -8,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** The kcat command. */
 record Kcat(List<String> codecs) implements Client {
-    private static final Program KCAT = new Program(List.of("kcat"), Map.of());
+    private static final Program PROGRAM = new Program(List.of("kcat"), Map.of());
     private static final Pattern BROKER = Pattern.compile("broker (\\d+) at (\\S+)");
     private static final Pattern PARTITION =
             Pattern.compile("partition (\\d+), leader \\d+, replicas: (\\S+), isrs: (\\S+)$");
@@ -16,7 +17,7 @@ record Kcat(List<String> codecs) implements Client {
     @Override
     public List<String> metadata(String bootstrap, String topic) throws Exception {
         List<String> lines = new ArrayList<>();
-        for (String line : KCAT.run(List.of(), "-b", bootstrap, "-L", "-m", 30, "-t", topic)) {
+        for (String line : PROGRAM.run(List.of(), "-b", bootstrap, "-L", "-m", 30, "-t", topic)) {
             Matcher broker = BROKER.matcher(line);
             Matcher partition = PARTITION.matcher(line);
             if (broker.find()) {
@@ -35,7 +36,7 @@ record Kcat(List<String> codecs) implements Client {
     @Override
     public void produce(String bootstrap, String topic, int partition, String codec, List<String> lines)
             throws Exception {
-        KCAT.run(
+        PROGRAM.run(
                 lines,
                 "-b",
                 bootstrap,
@@ -53,7 +54,7 @@ record Kcat(List<String> codecs) implements Client {
 
     @Override
     public List<String> consume(String bootstrap, String topic, int partition, int count) throws Exception {
-        return KCAT.run(
+        return PROGRAM.run(
                 List.of(),
                 "-b",
                 bootstrap,
@@ -66,6 +67,19 @@ record Kcat(List<String> codecs) implements Client {
                 "-c",
                 count,
                 "-f%o\t%k\t%s\t%h\n");
+    }
+
+    @Override
+    public RunningProgram member(String bootstrap, String topic, String group, String protocol, int sessionMillis) {
+        return PROGRAM.start(
+                "-b" + bootstrap,
+                "-G" + group,
+                "-Xpartition.assignment.strategy=" + protocol,
+                "-Xsession.timeout.ms=" + sessionMillis,
+                "-Xheartbeat.interval.ms=300",
+                "-Xauto.offset.reset=earliest",
+                "-u",
+                topic);
     }
 
     @Override

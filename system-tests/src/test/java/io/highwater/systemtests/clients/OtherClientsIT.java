@@ -5,7 +5,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.highwater.systemtests.support.KafkaClients;
 import io.highwater.systemtests.support.Rest;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -21,26 +21,18 @@ import org.apache.kafka.common.record.internal.RecordBatch;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @Tag("clients")
-@ExtendWith(HighwaterExtension.class)
+@HighwaterTest
 @Timeout(90)
 class OtherClientsIT {
-    private static final List<String> ALL_CODECS = List.of("none", "gzip", "snappy", "lz4", "zstd");
-    private static final List<Client> READERS = List.of(
-            new Kcat(ALL_CODECS),
-            ScriptedClient.python("confluent-kafka", "confluent_kafka_client.py", ALL_CODECS),
-            ScriptedClient.python("kafka-python", "kafka_python_client.py", ALL_CODECS));
-    /** It reads only in a consumer group, and has its other codecs from other packages. */
-    private static final Client KAFKAJS = ScriptedClient.node("kafkajs", "kafkajs_client.js", List.of("none", "gzip"));
-
+    private static final List<Client> READERS = List.of(Client.KCAT, Client.CONFLUENT_KAFKA, Client.KAFKA_PYTHON);
     private static final List<Client> CLIENTS =
-            Stream.concat(READERS.stream(), Stream.of(KAFKAJS)).toList();
+            Stream.concat(READERS.stream(), Stream.of(Client.KAFKAJS)).toList();
 
     private static final int PARTITIONS = 2;
     private static final int PARTITION = 1;

@@ -1,5 +1,6 @@
 package io.highwater.systemtests.clients;
 
+import io.highwater.systemtests.support.RunningProgram;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,11 @@ record ScriptedClient(String name, List<String> codecs, Program script) implemen
     @Override
     public List<String> consume(String bootstrap, String topic, int partition, int count) throws Exception {
         return script.run(List.of(), "consume", bootstrap, topic, partition, count);
+    }
+
+    @Override
+    public RunningProgram member(String bootstrap, String topic, String group, String protocol, int sessionMillis) {
+        return script.start("member", bootstrap, topic, group, protocol, sessionMillis);
     }
 
     @Override

@@ -3,25 +3,14 @@ package io.highwater.systemtests.support;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /** How a program ended, and what it printed. */
 public record CommandResult(int exitCode, String out, String err) {
 
-    /** Runs a program to its end. Its output goes through files, so that a child that it leaves cannot block us. */
+    /** Runs a program to its end. */
     public static CommandResult of(ProcessBuilder command) throws IOException, InterruptedException {
-        Path out = Files.createTempFile("out", null);
-        Path err = Files.createTempFile("err", null);
-        Process process =
-                command.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
-        try {
-            process.getOutputStream().close();
-            return new CommandResult(process.waitFor(), Files.readString(out), Files.readString(err));
-        } finally {
-            process.destroyForcibly();
-            Files.delete(out);
-            Files.delete(err);
+        try (RunningProgram program = new RunningProgram(command)) {
+            return program.awaitEnd();
         }
     }
 
