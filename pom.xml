@@ -167,6 +167,13 @@
         <excluded.long>nothing</excluded.long>
       </properties>
     </profile>
+    <!-- Adds the tests that need Apache Kafka's server, tools and Connect. Other builds never fetch those. -->
+    <profile>
+      <id>kafka</id>
+      <modules>
+        <module>kafka-tests</module>
+      </modules>
+    </profile>
     <!-- Format, lint and null checks. On unless -Dquick is given. -->
     <profile>
       <id>checks</id>

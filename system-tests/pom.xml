@@ -101,6 +101,20 @@
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
         </configuration>
+        <executions>
+          <!-- What kafka-tests shares with this module. -->
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>io/highwater/systemtests/support/**</include>
+                <include>io/highwater/systemtests/protocol/RawClient*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <!-- This module is built after every service, so here their class-data archives can be made. -->
       <plugin>

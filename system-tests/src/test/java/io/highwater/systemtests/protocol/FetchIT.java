@@ -1,6 +1,5 @@
 package io.highwater.systemtests.protocol;
 
-import static io.highwater.systemtests.protocol.ProtocolCluster.HIGHWATER_ONLY;
 import static io.highwater.systemtests.protocol.RawClient.partitions;
 import static io.highwater.systemtests.protocol.TestTopic.batch;
 import static io.highwater.systemtests.protocol.TestTopic.from;
@@ -20,7 +19,6 @@ import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.FetchResponseData.PartitionData;
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -215,7 +213,6 @@ class FetchIT {
     }
 
     @Test
-    @Tag(HIGHWATER_ONLY)
     void deletingATopicEndsItsLongPolls() throws Exception {
         consumer.send(18, topic.fetch(from(0, 0)).setMaxWaitMs(FOR_EVER_MILLIS));
 

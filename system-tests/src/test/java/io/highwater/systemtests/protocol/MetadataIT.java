@@ -1,6 +1,5 @@
 package io.highwater.systemtests.protocol;
 
-import static io.highwater.systemtests.protocol.ProtocolCluster.HIGHWATER_ONLY;
 import static io.highwater.systemtests.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,7 +21,6 @@ import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseBrok
 import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseTopic;
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 

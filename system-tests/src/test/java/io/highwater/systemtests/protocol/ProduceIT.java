@@ -1,6 +1,5 @@
 package io.highwater.systemtests.protocol;
 
-import static io.highwater.systemtests.protocol.ProtocolCluster.HIGHWATER_ONLY;
 import static io.highwater.systemtests.protocol.TestTopic.batch;
 import static io.highwater.systemtests.protocol.TestTopic.from;
 import static io.highwater.systemtests.protocol.TestTopic.records;
@@ -26,7 +25,6 @@ import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -97,7 +95,6 @@ class ProduceIT {
     }
 
     @Test
-    @Tag(HIGHWATER_ONLY)
     void recordsSentWithoutAcksAreKeptWhenTheProducerHangsUpAtOnce() throws Exception {
         try (RawClient hasty = cluster.connect(1)) {
             for (int i = 0; i < 200; i++) {
@@ -178,7 +175,6 @@ class ProduceIT {
     }
 
     @Test
-    @Tag(HIGHWATER_ONLY)
     void aRefusalNamesItsCause() throws Exception {
         assertThat(leader.produce(13, topic.produce(0, batch("x".repeat(200_000))))
                         .errorMessage())

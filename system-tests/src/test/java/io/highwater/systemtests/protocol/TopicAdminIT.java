@@ -1,6 +1,5 @@
 package io.highwater.systemtests.protocol;
 
-import static io.highwater.systemtests.protocol.ProtocolCluster.HIGHWATER_ONLY;
 import static io.highwater.systemtests.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -34,7 +33,6 @@ import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfi
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -110,7 +108,6 @@ class TopicAdminIT {
     }
 
     @Test
-    @Tag(HIGHWATER_ONLY)
     void inEveryVersionTheAnsweringBrokerShowsACreationOrDeletionAtOnce() throws Exception {
         for (int version = 2; version <= 7; version++) {
             assertThat(create(version, creation(topic(2, 3))).errorCode()).isZero();
