@@ -65,7 +65,7 @@ final class ApiTable {
         serve(ApiKeys.DELETE_TOPICS, 1, 6, new DeleteTopicsHandler(broker));
         serve(ApiKeys.INIT_PRODUCER_ID, 0, 5, new InitProducerIdHandler(broker));
         serve(ApiKeys.OFFSET_FOR_LEADER_EPOCH, 2, 4, new OffsetForLeaderEpochHandler());
-        serve(ApiKeys.DESCRIBE_CONFIGS, 1, 4, new DescribeConfigsHandler(broker, settings));
+        serve(ApiKeys.DESCRIBE_CONFIGS, 1, 4, new DescribeConfigsHandler(broker, groups, settings));
         serve(ApiKeys.ALTER_CONFIGS, 0, 2, new AlterConfigsHandler(broker));
         serve(ApiKeys.INCREMENTAL_ALTER_CONFIGS, 0, 1, new IncrementalAlterConfigsHandler(broker));
         serve(ApiKeys.LIST_CONFIG_RESOURCES, 0, 1, new ListConfigResourcesHandler(broker));

@@ -127,6 +127,9 @@ public final class ControllerRules {
         if (command instanceof DeleteTopic delete) {
             return new Outcome(Topics.delete(image, delete.topicId()), Reply.Done::new);
         }
+        if (command instanceof Command.FindVersion) {
+            return new Outcome(List.of(), Reply.Done::new);
+        }
         throw new IllegalArgumentException("No rule decides " + command);
     }
 

@@ -122,6 +122,9 @@ public sealed interface Command<R extends Reply> {
         }
     }
 
+    /** Changes nothing. Its reply names a version that has every change that was confirmed before it was sent. */
+    record FindVersion() implements Command<Reply.Done> {}
+
     /** Deletes a topic. One that is already gone is no error, so callers look the topic up first. */
     record DeleteTopic(UUID topicId) implements Command<Reply.Done> {}
 }

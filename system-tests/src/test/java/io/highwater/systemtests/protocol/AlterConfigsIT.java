@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp.OpType;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.acl.AclBindingFilter;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.SecurityDisabledException;
@@ -157,6 +159,15 @@ class AlterConfigsIT {
         assertRefused(twice, Errors.INVALID_REQUEST, "more than once");
 
         assertThat(given()).isEqualTo(Map.of("retention.ms", "60000"));
+    }
+
+    @Test
+    void aGroupShowsTheSettingsThatAllGroupsShare() throws Exception {
+        ConfigResource group = new ConfigResource(ConfigResource.Type.GROUP, "any");
+        Config shown = cluster.admin().describeConfigs(List.of(group)).all().get().get(group);
+        assertThat(shown.get("consumer.session.timeout.ms"))
+                .extracting(ConfigEntry::value, ConfigEntry::isReadOnly)
+                .containsExactly("45000", true);
     }
 
     @Test

@@ -17,6 +17,11 @@ import org.apache.kafka.common.message.CreatePartitionsRequestData;
 import org.apache.kafka.common.message.CreatePartitionsRequestData.CreatePartitionsAssignment;
 import org.apache.kafka.common.message.CreatePartitionsRequestData.CreatePartitionsTopic;
 import org.apache.kafka.common.message.CreatePartitionsResponseData;
+import org.apache.kafka.common.message.CreateTopicsRequestData;
+import org.apache.kafka.common.message.CreateTopicsRequestData.CreatableTopic;
+import org.apache.kafka.common.message.CreateTopicsResponseData;
+import org.apache.kafka.common.message.DeleteTopicsRequestData;
+import org.apache.kafka.common.message.DeleteTopicsResponseData;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataRequestData.MetadataRequestTopic;
@@ -91,6 +96,22 @@ class TopicLifeIT {
         assertThat(client.metadataOf(name).partitions()).hasSize(2);
     }
 
+    @Test
+    void whatOneBrokerHasJustCreatedAnotherCanDelete() throws Exception {
+        String name = Cluster.newName();
+        CreateTopicsRequestData creation = new CreateTopicsRequestData();
+        creation.topics().add(new CreatableTopic().setName(name).setNumPartitions(1).setReplicationFactor((short) 1));
+        DeleteTopicsRequestData deletion = new DeleteTopicsRequestData().setTopicNames(List.of(name));
+        try (RawClient other = cluster.connect(2)) {
+            for (int round = 0; round < 20; round++) {
+                assertThat(client.call(7, creation, CreateTopicsResponseData.class).topics().find(name).errorCode())
+                        .isZero();
+                assertThat(other.call(5, deletion, DeleteTopicsResponseData.class).responses().find(name).errorCode())
+                        .isZero();
+            }
+        }
+    }
+
     /** Kafka finds a log by name, and so may answer INCONSISTENT_TOPIC_ID here. A log that is found by id cannot differ. */
     @Test
     void aFetchSessionOfADeletedTopicNeverReadsItsNamesake() throws Exception {
@@ -136,8 +157,7 @@ class TopicLifeIT {
                     .isEqualTo(Errors.INVALID_TOPIC_EXCEPTION.code());
         }
         assertThat(errorOf(3, growth(name, 51))).isEqualTo(Errors.INVALID_TOPIC_EXCEPTION);
-        eventually(() -> assertThatThrownBy(admin.deleteTopics(List.of(name)).all()::get)
-                .hasCauseInstanceOf(InvalidTopicException.class));
+        assertThatThrownBy(admin.deleteTopics(List.of(name)).all()::get).hasCauseInstanceOf(InvalidTopicException.class);
         assertThat(admin.listTopics().names().get()).doesNotContain(name);
     }
 }

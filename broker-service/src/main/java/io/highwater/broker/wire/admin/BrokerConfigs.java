@@ -7,7 +7,9 @@ import static org.apache.kafka.common.requests.DescribeConfigsResponse.ConfigTyp
 import static org.apache.kafka.common.requests.DescribeConfigsResponse.ConfigType.SHORT;
 import static org.apache.kafka.common.requests.DescribeConfigsResponse.ConfigType.STRING;
 
+import io.highwater.broker.groups.classic.ClassicProtocol;
 import io.highwater.broker.wire.api.KafkaSettings;
+import io.highwater.broker.wire.groups.GroupServices;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.ClusterPolicy;
 import io.highwater.metadata.settings.TopicSetting;
@@ -47,11 +49,15 @@ final class BrokerConfigs {
 
     private BrokerConfigs() {}
 
-    static List<DescribedConfig> of(Broker broker, KafkaSettings settings, ClusterPolicy policy) {
-        return Stream.of(own(broker, settings), ofPolicy(policy), topicDefaults(policy))
+    static List<DescribedConfig> of(Broker broker, KafkaSettings settings, GroupServices groups, ClusterPolicy policy) {
+        return Stream.of(own(broker, settings), ofGroups(groups), ofPolicy(policy), topicDefaults(policy))
                 .flatMap(configs -> configs)
                 .sorted(Comparator.comparing(DescribedConfig::name))
                 .toList();
+    }
+
+    static List<DescribedConfig> ofEveryGroup(GroupServices groups) {
+        return List.of(consumerTimeout("consumer.session.timeout.ms", groups));
     }
 
     /** What to do instead of changing a setting. */
@@ -79,6 +85,18 @@ final class BrokerConfigs {
                 fixed("num.network.threads", broker.shards(), INT, "event-loops"),
                 fixed("queued.max.request.bytes", settings.requestMemory().toBytes(), LONG, "kafka.request-memory"),
                 fixed("socket.request.max.bytes", settings.maxRequestSize().toBytes(), INT, "kafka.max-request-size"));
+    }
+
+    private static Stream<DescribedConfig> ofGroups(GroupServices groups) {
+        ClassicProtocol classic = groups.classic();
+        return Stream.of(
+                consumerTimeout("group.consumer.session.timeout.ms", groups),
+                fixed("group.max.session.timeout.ms", classic.maxSessionMillis(), INT, "groups.sessions.classic-max-timeout"),
+                fixed("group.min.session.timeout.ms", classic.minSessionMillis(), INT, "groups.sessions.classic-min-timeout"));
+    }
+
+    private static DescribedConfig consumerTimeout(String name, GroupServices groups) {
+        return fixed(name, groups.consumer().sessionMillis(), INT, "groups.sessions.consumer-timeout");
     }
 
     private static Stream<DescribedConfig> ofPolicy(ClusterPolicy policy) {

@@ -38,12 +38,16 @@ public final class DeleteTopicsHandler implements Handler<DeleteTopicsRequestDat
 
     @Override
     public void handle(DeleteTopicsRequestData request, Exchange exchange, Client client) {
+        Forwarding forwarding = new Forwarding(broker, exchange.loop(), request.timeoutMs());
+        exchange.replyWhen(forwarding.onceCurrent(image -> delete(request, exchange.version(), image, forwarding)));
+    }
+
+    private static CompletableFuture<DeleteTopicsResponseData> delete(
+            DeleteTopicsRequestData request, short version, ClusterImage image, Forwarding forwarding) {
         Map<Target, Long> mentions = Stream.concat(
                         request.topicNames().stream().map(name -> new Target(name, Uuid.ZERO_UUID)),
                         request.topics().stream().map(topic -> new Target(topic.name(), topic.topicId())))
                 .collect(Collectors.groupingBy(target -> target, LinkedHashMap::new, Collectors.counting()));
-        ClusterImage image = broker.image();
-        Forwarding forwarding = new Forwarding(broker, exchange.loop(), request.timeoutMs());
         DeleteTopicsResponseData response = new DeleteTopicsResponseData();
         List<CompletableFuture<?>> deletions = new ArrayList<>();
         mentions.forEach((target, count) -> {
@@ -56,10 +60,10 @@ public final class DeleteTopicsHandler implements Handler<DeleteTopicsRequestDat
                         return forwarding.send(new Command.DeleteTopic(topic.id()));
                     },
                     (code, message) ->
-                            result.setErrorCode(inVersion(code, exchange.version())).setErrorMessage(message)));
+                            result.setErrorCode(inVersion(code, version)).setErrorMessage(message)));
             response.responses().add(result);
         });
-        exchange.replyAfter(deletions, response);
+        return CompletableFuture.allOf(deletions.toArray(CompletableFuture[]::new)).thenApply(done -> response);
     }
 
     private static Topic find(Target target, long mentions, ClusterImage image) {

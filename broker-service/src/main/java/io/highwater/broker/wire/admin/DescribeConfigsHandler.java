@@ -5,6 +5,7 @@ import io.highwater.broker.wire.api.Client;
 import io.highwater.broker.wire.api.Handler;
 import io.highwater.broker.wire.api.KafkaSettings;
 import io.highwater.broker.wire.api.KafkaTerms;
+import io.highwater.broker.wire.groups.GroupServices;
 import io.highwater.broker.wire.transport.Exchange;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.ClusterImage;
@@ -23,13 +24,15 @@ import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfi
 import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfigsResult;
 import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfigsSynonym;
 
-/** Shows the settings of topics, and of this broker. */
+/** Shows the settings of topics, of groups and of this broker. */
 public final class DescribeConfigsHandler implements Handler<DescribeConfigsRequestData> {
     private final LocalBroker broker;
+    private final GroupServices groups;
     private final KafkaSettings settings;
 
-    public DescribeConfigsHandler(LocalBroker broker, KafkaSettings settings) {
+    public DescribeConfigsHandler(LocalBroker broker, GroupServices groups, KafkaSettings settings) {
         this.broker = broker;
+        this.groups = groups;
         this.settings = settings;
     }
 
@@ -82,7 +85,7 @@ public final class DescribeConfigsHandler implements Handler<DescribeConfigsRequ
         if (name.isEmpty()) {
             throw new Refusal(ErrorCode.INVALID_REQUEST, "Name a group.");
         }
-        return List.of();
+        return BrokerConfigs.ofEveryGroup(groups);
     }
 
     private List<DescribedConfig> ofBroker(String name, ClusterImage image) {
@@ -91,7 +94,7 @@ public final class DescribeConfigsHandler implements Handler<DescribeConfigsRequ
             throw new Refusal(
                     ErrorCode.INVALID_REQUEST, "This is broker " + broker.id() + ". Ask each for its own settings.");
         }
-        return BrokerConfigs.of(self, settings, image.policy());
+        return BrokerConfigs.of(self, settings, groups, image.policy());
     }
 
     private static DescribeConfigsResourceResult entry(DescribedConfig config, DescribeConfigsRequestData request) {

@@ -40,20 +40,25 @@ public final class ElectLeadersHandler implements Handler<ElectLeadersRequestDat
     @Override
     public void handle(ElectLeadersRequestData request, Exchange exchange, Client client) {
         boolean unclean = request.electionType() == ElectionType.UNCLEAN.value;
-        ClusterImage image = broker.image();
         Collection<TopicPartitions> named = request.topicPartitions();
-        ElectLeadersResponseData response = new ElectLeadersResponseData();
         if ((!unclean && request.electionType() != ElectionType.PREFERRED.value) || tooMany(named)) {
             if (exchange.version() >= FIRST_WITH_OVERALL_ERROR) {
-                exchange.reply(response.setErrorCode(Errors.INVALID_REQUEST.code()));
+                exchange.reply(new ElectLeadersResponseData().setErrorCode(Errors.INVALID_REQUEST.code()));
             } else {
                 exchange.close("it asked for more than " + MAX_NAMED_PARTITIONS + " elections at once");
             }
             return;
         }
         Forwarding forwarding = new Forwarding(broker, exchange.loop(), request.timeoutMs());
+        exchange.replyWhen(forwarding.onceCurrent(
+                image -> electAll(named == null ? allInNeed(image, unclean) : named, unclean, image, forwarding)));
+    }
+
+    private static CompletableFuture<ElectLeadersResponseData> electAll(
+            Collection<TopicPartitions> topics, boolean unclean, ClusterImage image, Forwarding forwarding) {
+        ElectLeadersResponseData response = new ElectLeadersResponseData();
         List<CompletableFuture<?>> elections = new ArrayList<>();
-        for (TopicPartitions asked : named == null ? allInNeed(image, unclean) : named) {
+        for (TopicPartitions asked : topics) {
             ReplicaElectionResult results = new ReplicaElectionResult().setTopic(asked.topic());
             response.replicaElectionResults().add(results);
             for (int index : asked.partitions()) {
@@ -64,7 +69,7 @@ public final class ElectLeadersHandler implements Handler<ElectLeadersRequestDat
                         (code, message) -> result.setErrorCode(code).setErrorMessage(message)));
             }
         }
-        exchange.replyAfter(elections, response);
+        return CompletableFuture.allOf(elections.toArray(CompletableFuture[]::new)).thenApply(done -> response);
     }
 
     private static boolean tooMany(@Nullable Collection<TopicPartitions> named) {

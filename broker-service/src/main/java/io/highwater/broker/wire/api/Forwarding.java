@@ -10,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Sends one admin request's commands to the controller, a few at a time, within the request's timeout. */
@@ -40,6 +41,16 @@ public final class Forwarding {
                 .orTimeout(leftNanos(), TimeUnit.NANOSECONDS);
         sent.add(done);
         return done;
+    }
+
+    /**
+     * Goes on, on the loop, once this broker knows what the client may just have done through another. If no controller
+     * answers, it goes on from the image that there is, and the commands that follow say so.
+     */
+    public <T> CompletableFuture<T> onceCurrent(Function<ClusterImage, CompletableFuture<T>> work) {
+        return send(new Command.FindVersion())
+                .handle((done, failure) -> broker.image())
+                .thenComposeAsync(work, loop);
     }
 
     /** Completes with the first of this broker's images, from the present one on, that passes a test. */
