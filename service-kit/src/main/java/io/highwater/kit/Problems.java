@@ -43,8 +43,10 @@ public final class Problems {
 
     private static HttpStatus status(ErrorCode code) {
         return switch (code) {
-            case UNKNOWN_TOPIC_ID, UNKNOWN_TOPIC_OR_PARTITION, BROKER_ID_NOT_REGISTERED -> HttpStatus.NOT_FOUND;
+            case UNKNOWN_TOPIC_ID, UNKNOWN_TOPIC_OR_PARTITION, BROKER_ID_NOT_REGISTERED, GROUP_ID_NOT_FOUND ->
+                HttpStatus.NOT_FOUND;
             case TOPIC_ALREADY_EXISTS,
+                    NON_EMPTY_GROUP,
                     ELIGIBLE_LEADERS_NOT_AVAILABLE,
                     PREFERRED_LEADER_NOT_AVAILABLE,
                     DUPLICATE_BROKER_REGISTRATION,
@@ -55,6 +57,7 @@ public final class Problems {
             case TOPIC_DELETION_DISABLED -> HttpStatus.FORBIDDEN;
             case MESSAGE_TOO_LARGE -> HttpStatus.CONTENT_TOO_LARGE;
             case NOT_CONTROLLER,
+                    COORDINATOR_NOT_AVAILABLE,
                     LEADER_NOT_AVAILABLE,
                     NOT_LEADER_OR_FOLLOWER,
                     NOT_ENOUGH_REPLICAS,

@@ -77,6 +77,16 @@ public final class KnownCluster implements ImageSource, AutoCloseable {
         return partition;
     }
 
+    public static String describe(String topic, int partition) {
+        return "partition " + partition + " of '" + topic + "'";
+    }
+
+    /** Says that an offset is not in a log that runs from start to end. */
+    public static String outside(String topic, int partition, long offset, long start, long end) {
+        return "Offset " + offset + " is outside " + describe(topic, partition) + ". Use an offset from " + start
+                + " to " + end + ".";
+    }
+
     /** Returns whether the image reached this version before the deadline. */
     public boolean awaitVersion(long version, Deadline deadline) throws InterruptedException {
         synchronized (changed) {

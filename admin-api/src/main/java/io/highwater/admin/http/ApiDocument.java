@@ -21,6 +21,8 @@ import org.springframework.context.annotation.Configuration;
 public class ApiDocument {
     public static final String TOPICS = "Topics";
     public static final String RECORDS = "Records";
+    public static final String OFFSETS = "Offsets";
+    public static final String GROUPS = "Groups";
     public static final String CLUSTER = "Cluster";
     public static final String DELETION = "Deletion";
 
@@ -32,12 +34,14 @@ public class ApiDocument {
                         .title("Highwater")
                         .version("v1")
                         .description("The examples work as they stand, from top to bottom: create the topic `orders`,"
-                                + " write to it, read from it, and delete it."))
+                                + " write to it, read from it, give a group offsets in it, and delete it."))
                 .servers(List.of(new Server().url("/")))
                 // In the order in which the examples work.
                 .tags(List.of(
                         new Tag().name(TOPICS).description("Create topics and look at their partitions"),
                         new Tag().name(RECORDS).description("Write and read without a Kafka client"),
+                        new Tag().name(OFFSETS).description("Make a consumer group repeat or skip records"),
+                        new Tag().name(GROUPS).description("Consumer groups, their members and their lag"),
                         new Tag().name(CLUSTER).description("Health and brokers"),
                         new Tag().name(DELETION).description("Cannot be undone")));
     }

@@ -37,8 +37,9 @@ final class JsonErrors {
             return "The body is past a limit: " + cause + "). Send less at once; see also highwater.rest.max-json-depth"
                     + " and highwater.rest.max-json-tokens.";
         }
-        if (error instanceof InputCoercionException) {
-            return path(error) + " is out of range. Give a whole number up to " + Integer.MAX_VALUE + ".";
+        if (error instanceof InputCoercionException coercion) {
+            long largest = coercion.getTargetType() == long.class ? Long.MAX_VALUE : Integer.MAX_VALUE;
+            return path(error) + " is out of range. Give a whole number up to " + largest + ".";
         }
         if (error instanceof MismatchedInputException mismatch) {
             return error.getPath().isEmpty()
@@ -60,7 +61,7 @@ final class JsonErrors {
     }
 
     private static String expected(@Nullable Class<?> type) {
-        if (type == Integer.class) {
+        if (type == Integer.class || type == Long.class) {
             return "a whole number, without quotes or a decimal point";
         } else if (type == Boolean.class) {
             return "true or false";

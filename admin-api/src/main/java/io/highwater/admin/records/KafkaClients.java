@@ -1,22 +1,15 @@
 package io.highwater.admin.records;
 
 import io.highwater.admin.http.RestLimits;
-import io.highwater.kit.ClientIds;
-import io.highwater.kit.isr.ImageSource;
-import io.highwater.metadata.Endpoint;
-import io.highwater.metadata.ErrorCode;
-import io.highwater.metadata.Refusal;
+import io.highwater.admin.kafka.Bootstrap;
 import io.highwater.metadata.Topic;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -24,13 +17,11 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.springframework.beans.factory.annotation.Value;
 import org.springframework.stereotype.Component;
 
-/** Makes stock Kafka clients that start from the brokers in the image. */
+/** Makes the stock producers and consumers. */
 @Component
 final class KafkaClients {
     /** A client, and what it has learned that could go out of date. */
@@ -63,15 +54,12 @@ final class KafkaClients {
     /** Bounds what one poll unpacks. */
     private static final int RECORDS_PER_POLL = 50;
 
-    private final ImageSource images;
+    private final Bootstrap bootstrap;
     private final RestLimits limits;
-    private final String listener;
-    private final AtomicInteger made = new AtomicInteger();
 
-    KafkaClients(ImageSource images, RestLimits limits, @Value("${highwater.kafka-listener:client}") String listener) {
-        this.images = images;
+    KafkaClients(Bootstrap bootstrap, RestLimits limits) {
+        this.bootstrap = bootstrap;
         this.limits = limits;
-        this.listener = listener;
     }
 
     Client<Producer<byte[], byte[]>> producer(Acks acks, int batchBytes) {
@@ -117,34 +105,10 @@ final class KafkaClients {
 
     private <C> Client<C> make(Map<String, Object> config, Function<Map<String, Object>, C> constructor) {
         List<String> servers = servers();
-        if (servers.isEmpty()) {
-            throw new Refusal(
-                    ErrorCode.LEADER_NOT_AVAILABLE,
-                    "No broker has a listener named '" + listener + "'. Set highwater.kafka-listener to one that"
-                            + " GET /api/v1/brokers shows.");
-        }
-        config.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, servers);
-        config.put(CommonClientConfigs.CLIENT_ID_CONFIG, ClientIds.ADMIN_API + "-" + made.incrementAndGet());
-        config.put(CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG, 10);
-        config.put(CommonClientConfigs.RETRY_BACKOFF_MAX_MS_CONFIG, 200);
-        config.put(CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG, 2_000);
-        config.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
-        config.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, List.of());
-        try {
-            return new Client<>(constructor.apply(config), servers);
-        } catch (KafkaException e) {
-            throw new Refusal(
-                    ErrorCode.LEADER_NOT_AVAILABLE,
-                    "The brokers at " + servers + " cannot be reached (" + e.getCause() + "). Check that"
-                            + " highwater.kafka-listener names a listener whose addresses work from the admin API.");
-        }
+        return new Client<>(bootstrap.connect(servers, config, constructor), servers);
     }
 
     private List<String> servers() {
-        return images.image().brokers().values().stream()
-                .map(broker -> broker.addresses().listeners().get(listener))
-                .filter(Objects::nonNull)
-                .map(Endpoint::toString)
-                .toList();
+        return bootstrap.servers(broker -> true);
     }
 }

@@ -126,16 +126,23 @@ final class PageReader implements AutoCloseable {
     private RecordPage readPage(Consumer<byte[], byte[]> consumer, Read read, Deadline deadline) {
         TopicPartition partition = read.topicPartition();
         consumer.assign(List.of(partition));
-        long from = read.offset() == null ? logStart(consumer, partition, deadline) : read.offset();
-        consumer.seek(partition, from);
-        long end = offsetOf(partition, consumer.endOffsets(List.of(partition), deadline.left()));
-        if (from > end && beyondLog(read, from)) {
-            throw outOfRange(read, from, logStart(consumer, partition, deadline), end);
-        }
-        try {
-            return from >= end ? new RecordPage(List.of(), from) : collect(consumer, read, from, end, deadline);
-        } catch (OffsetOutOfRangeException e) {
-            throw outOfRange(read, from, logStart(consumer, partition, deadline), end);
+        while (true) {
+            // Even for a given offset: the consumer may still hold records that it fetched before they were deleted.
+            long start = logStart(consumer, partition, deadline);
+            long from = read.offset() == null ? start : read.offset();
+            consumer.seek(partition, from);
+            long end = offsetOf(partition, consumer.endOffsets(List.of(partition), deadline.left()));
+            if (from < start || (from > end && beyondLog(read, from))) {
+                throw outOfRange(read, from, start, end);
+            }
+            try {
+                return from >= end ? new RecordPage(List.of(), from) : collect(consumer, read, from, end, deadline);
+            } catch (OffsetOutOfRangeException e) {
+                // The start has moved meanwhile. A read from the start goes on from the new one.
+                if (deadline.passed()) {
+                    throw unavailable(read, "its records were deleted faster than they could be read");
+                }
+            }
         }
     }
 
@@ -189,8 +196,7 @@ final class PageReader implements AutoCloseable {
     private static Refusal outOfRange(Read read, long offset, long start, long end) {
         return new Refusal(
                 ErrorCode.OFFSET_OUT_OF_RANGE,
-                "Offset " + offset + " is outside " + read.describePartition() + ". Use an offset from " + start
-                        + " to " + end + ".");
+                KnownCluster.outside(read.topic().name(), read.partition(), offset, start, end));
     }
 
     private static Refusal unavailable(Read read, String cause) {

@@ -1,5 +1,6 @@
 package io.highwater.admin.records;
 
+import io.highwater.admin.cluster.KnownCluster;
 import io.highwater.admin.http.BodyMemory;
 import io.highwater.metadata.Topic;
 import org.apache.kafka.common.TopicPartition;
@@ -16,6 +17,6 @@ record Read(Topic topic, int partition, @Nullable Long offset, int limit, Encodi
     }
 
     String describePartition() {
-        return "partition " + partition + " of '" + topic.name() + "'";
+        return KnownCluster.describe(topic.name(), partition);
     }
 }

@@ -54,6 +54,10 @@ record Api(Rest rest) {
         return rest.get(TOPICS + "/" + topic + "/partitions/0/records?" + query);
     }
 
+    Rest.Response deleteRecords(String topic, int partition, String query) {
+        return rest.delete(TOPICS + "/" + topic + "/partitions/" + partition + "/records?" + query);
+    }
+
     List<String> values(String topic, String query) {
         return strings(read(topic, query).expect(200).get("items"), "value");
     }

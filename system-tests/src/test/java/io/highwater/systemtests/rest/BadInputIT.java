@@ -126,7 +126,9 @@ class BadInputIT {
         assertProblem(api.rest().get("/api/v1/queues"), 404, "/swagger-ui.html");
         assertProblem(api.rest().send("PUT", TOPICS, "{}"), 405, "PUT", "POST");
         assertProblem(api.rest().send(api.rest().request(TOPICS).header("Accept", "text/xml")), 406, JSON);
-        assertProblem(api.rest().get(TOPICS + "/a%2Fb"), 400, "URL");
+        assertProblem(api.rest().get(TOPICS + "/a%2Fb"), 404, "no topic 'a/b'");
+        assertProblem(api.rest().get(TOPICS + "/a%00b"), 400, "URL");
+        assertProblem(api.rest().delete(TOPICS + "/a;b"), 400, "%3B");
         assertProblem(api.rest().get(TOPICS + "?after=%ff"), 400, "query");
         assertProblem(api.rest().get(TOPICS + "?limit=1.5"), 400, "limit", "1.5");
         assertProblem(api.rest().get("/api/v1/brokers/one"), 400, "id", "one");

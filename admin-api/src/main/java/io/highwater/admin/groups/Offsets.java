@@ -1,0 +1,106 @@
+package io.highwater.admin.groups;
+
+import static io.highwater.admin.kafka.SharedAdmin.known;
+import static io.highwater.admin.kafka.SharedAdmin.until;
+
+import io.highwater.admin.cluster.KnownCluster;
+import io.highwater.admin.http.Deadline;
+import io.highwater.admin.kafka.SharedAdmin;
+import io.highwater.metadata.Partition;
+import io.highwater.metadata.Topic;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.springframework.stereotype.Component;
+
+/** Looks up groups' commits and logs' offsets. Whatever cannot be known by the deadline is missing from a result. */
+@Component
+final class Offsets {
+    private final KnownCluster cluster;
+    private final SharedAdmin admin;
+
+    Offsets(KnownCluster cluster, SharedAdmin admin) {
+        this.cluster = cluster;
+        this.admin = admin;
+    }
+
+    /** Each group's lag in the partitions that it has committed, and in those that are given, in order. */
+    Map<String, List<PartitionLag>> lags(List<String> groups, Set<TopicPartition> assigned, Deadline deadline) {
+        // Commits first: a high watermark that was read before them could lie behind them.
+        // They get half of the time, so that one absent coordinator leaves some for the other groups' lag.
+        Map<String, Map<TopicPartition, Long>> commits =
+                committed(groups, Deadline.after(deadline.left().dividedBy(groups.size() > 1 ? 2 : 1)));
+        Map<TopicPartition, Long> ends = inLogs(
+                Stream.concat(assigned.stream(), commits.values().stream().flatMap(group -> group.keySet().stream()))
+                        .collect(Collectors.toSet()),
+                OffsetSpec.latest(),
+                deadline);
+        Map<String, List<PartitionLag>> lags = new HashMap<>();
+        commits.forEach((group, offsets) -> lags.put(
+                group,
+                Stream.concat(assigned.stream(), offsets.keySet().stream())
+                        .distinct()
+                        .sorted(GroupView.PARTITION_ORDER)
+                        .map(partition -> PartitionLag.of(partition, offsets.get(partition), ends.get(partition)))
+                        .toList()));
+        return lags;
+    }
+
+    Map<String, Map<TopicPartition, Long>> committed(List<String> groups, Deadline deadline) {
+        if (groups.isEmpty()) {
+            return Map.of();
+        }
+        var everyPartition = byKey(groups, group -> new ListConsumerGroupOffsetsSpec());
+        var result = admin.client()
+                .listConsumerGroupOffsets(everyPartition, until(deadline, new ListConsumerGroupOffsetsOptions()));
+        return known(
+                byKey(
+                        groups,
+                        group -> result.partitionsToOffsetAndMetadata(group).thenApply(Offsets::numbers)),
+                deadline);
+    }
+
+    /** A time that no record has reached gives -1. */
+    Map<TopicPartition, Long> inLogs(Collection<TopicPartition> partitions, OffsetSpec which, Deadline deadline) {
+        // The client would go on looking for the others' leaders until the deadline.
+        List<TopicPartition> led = partitions.stream().filter(this::mayAnswer).toList();
+        if (led.isEmpty()) {
+            return Map.of();
+        }
+        var result =
+                admin.client().listOffsets(byKey(led, partition -> which), until(deadline, new ListOffsetsOptions()));
+        Map<TopicPartition, KafkaFuture<Long>> offsets =
+                byKey(led, partition -> result.partitionResult(partition).thenApply(found -> found.offset()));
+        return known(offsets, deadline);
+    }
+
+    private boolean mayAnswer(TopicPartition place) {
+        Topic topic = cluster.image().topic(place.topic());
+        Partition partition = topic == null ? null : topic.partition(place.partition());
+        return (partition != null && !partition.offline()) || cluster.activeController() == null;
+    }
+
+    private static Map<TopicPartition, Long> numbers(Map<TopicPartition, OffsetAndMetadata> commits) {
+        // The client gives null for a commit of -1, which means none.
+        return commits.entrySet().stream()
+                .filter(commit -> commit.getValue() != null)
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, commit -> commit.getValue().offset()));
+    }
+
+    private static <K, V> Map<K, V> byKey(List<K> keys, Function<K, V> value) {
+        return keys.stream().collect(Collectors.toMap(key -> key, value));
+    }
+}
