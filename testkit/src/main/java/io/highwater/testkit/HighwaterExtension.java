@@ -1,5 +1,6 @@
 package io.highwater.testkit;
 
+import java.lang.reflect.Constructor;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -57,7 +58,12 @@ public final class HighwaterExtension
 
     @Override
     public LocalCluster resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        return cluster(context);
+        LocalCluster cluster = cluster(context);
+        // A test's constructor runs before beforeEach.
+        if (parameter.getDeclaringExecutable() instanceof Constructor) {
+            cluster.heal();
+        }
+        return cluster;
     }
 
     @Override
