@@ -8,8 +8,7 @@ import io.highwater.metadata.status.OutOfSyncReason;
 import io.highwater.systemtests.support.IsrWatch;
 import io.highwater.systemtests.support.KafkaClients;
 import io.highwater.systemtests.support.Rest;
-import io.highwater.testkit.ClusterOptions;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import io.highwater.testkit.NodeProcess;
 import java.nio.charset.StandardCharsets;
@@ -20,13 +19,10 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.NotEnoughReplicasException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
+// Not the shared cluster: a wiped disk would leave other tests' single-replica topics offline for good.
+@HighwaterTest(shared = false)
 class BrokerFailureIT {
-    /** Not the shared cluster: a wiped disk would leave other tests' single-replica topics offline for good. */
-    @RegisterExtension
-    static final HighwaterExtension HIGHWATER = HighwaterExtension.forClass(ClusterOptions.defaults());
-
     private static final List<Integer> ALL = List.of(1, 2, 3);
 
     private LocalCluster cluster;

@@ -6,20 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.highwater.systemtests.support.IsrWatch;
 import io.highwater.systemtests.support.KafkaClients;
 import io.highwater.systemtests.support.Rest;
-import io.highwater.testkit.ClusterOptions;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import io.highwater.testkit.NodeProcess;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
+@HighwaterTest(controllers = 3, shared = false)
 class ControllerFailureIT {
-    @RegisterExtension
-    static final HighwaterExtension HIGHWATER =
-            HighwaterExtension.forClass(ClusterOptions.defaults().controllers(3));
-
     @Test
     void recordsFlowWhileTheActiveControllerAndThenAllOfThemAreLost(LocalCluster cluster) throws Exception {
         Rest rest = Rest.of(cluster);

@@ -5,18 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.highwater.systemtests.support.CommandResult;
 import io.highwater.systemtests.support.Rest;
 import io.highwater.systemtests.support.SecondProcess;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import io.highwater.testkit.Node;
 import io.highwater.testkit.NodeProcess;
 import io.highwater.testkit.Sandbox;
 import java.nio.file.Path;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@ExtendWith(HighwaterExtension.class)
+@HighwaterTest
 class DirectoryLockIT {
 
     @ParameterizedTest

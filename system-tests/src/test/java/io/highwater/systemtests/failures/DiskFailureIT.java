@@ -9,8 +9,7 @@ import io.highwater.systemtests.support.IsrWatch;
 import io.highwater.systemtests.support.KafkaClients;
 import io.highwater.systemtests.support.Rest;
 import io.highwater.systemtests.support.StoredLog;
-import io.highwater.testkit.ClusterOptions;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import io.highwater.testkit.NodeProcess;
 import java.io.IOException;
@@ -23,15 +22,12 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
 
 /** These damage files, so they keep off the shared cluster. */
+@HighwaterTest(shared = false)
 class DiskFailureIT {
     private static final List<Integer> ALL = List.of(1, 2, 3);
-
-    @RegisterExtension
-    static final HighwaterExtension HIGHWATER = HighwaterExtension.forClass(ClusterOptions.defaults());
 
     private LocalCluster cluster;
     private UUID topicId;

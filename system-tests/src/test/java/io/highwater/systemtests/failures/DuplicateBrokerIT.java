@@ -5,18 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.highwater.systemtests.support.Rest;
 import io.highwater.systemtests.support.SecondProcess;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import io.highwater.testkit.Node;
 import io.highwater.testkit.Sandbox;
 import java.net.URI;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-@ExtendWith(HighwaterExtension.class)
+@HighwaterTest
 class DuplicateBrokerIT {
 
     @Test
@@ -35,8 +34,10 @@ class DuplicateBrokerIT {
             try {
                 eventually(() -> assertThat(output).content().contains("Another process has a session as broker 1"));
 
-                Rest ofSecond = new Rest(URI.create("http://127.0.0.1:" + sandbox.ports().http(Node.broker(1))));
-                eventually(() -> assertThat(ofSecond.get("/actuator/health/readiness").status())
+                Rest ofSecond = new Rest(
+                        URI.create("http://127.0.0.1:" + sandbox.ports().http(Node.broker(1))));
+                eventually(() -> assertThat(
+                                ofSecond.get("/actuator/health/readiness").status())
                         .isEqualTo(503));
                 for (int partition = 0; partition < 3; partition++) {
                     String record = "{\"records\":[{\"value\":\"v\",\"partition\":" + partition + "}]}";

@@ -4,7 +4,7 @@ import static io.highwater.systemtests.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.highwater.systemtests.support.Rest;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import java.io.IOException;
 import java.util.List;
@@ -18,9 +18,8 @@ import org.apache.kafka.common.message.MetadataResponseData.MetadataResponsePart
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(HighwaterExtension.class)
+@HighwaterTest
 class ElectLeadersIT {
     private final LocalCluster processes;
     private final Cluster cluster;
@@ -88,7 +87,10 @@ class ElectLeadersIT {
         String settled = topicOnBrokers1And2();
         moveTo2(moved);
 
-        assertThat(cluster.admin().electLeaders(ElectionType.PREFERRED, null).partitions().get())
+        assertThat(cluster.admin()
+                        .electLeaders(ElectionType.PREFERRED, null)
+                        .partitions()
+                        .get())
                 .containsEntry(new TopicPartition(moved, 0), Optional.empty())
                 .doesNotContainKey(new TopicPartition(settled, 0));
     }

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.highwater.systemtests.support.IsrWatch;
 import io.highwater.systemtests.support.Rest;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import java.io.IOException;
 import java.time.Duration;
@@ -26,10 +26,9 @@ import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What Kafka clients are told when a partition has changed its leader. */
-@ExtendWith(HighwaterExtension.class)
+@HighwaterTest
 class LeaderChangeIT {
     private static final long LATEST = -1;
 

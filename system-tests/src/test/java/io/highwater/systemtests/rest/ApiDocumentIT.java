@@ -3,7 +3,7 @@ package io.highwater.systemtests.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.highwater.systemtests.support.Rest;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,10 +11,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.JsonNode;
 
-@ExtendWith(HighwaterExtension.class)
+@HighwaterTest
 class ApiDocumentIT {
     private final Rest rest;
 

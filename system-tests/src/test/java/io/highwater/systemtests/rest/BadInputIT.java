@@ -4,7 +4,7 @@ import static io.highwater.systemtests.rest.Api.TOPICS;
 import static io.highwater.systemtests.rest.Api.assertProblem;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import java.io.ByteArrayInputStream;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -15,9 +15,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(HighwaterExtension.class)
+@HighwaterTest
 class BadInputIT {
     private static final String JSON = "application/json";
 

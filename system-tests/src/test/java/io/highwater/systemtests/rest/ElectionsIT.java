@@ -5,14 +5,13 @@ import static io.highwater.systemtests.rest.Api.assertProblem;
 import static io.highwater.systemtests.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import java.net.http.HttpRequest;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.JsonNode;
 
-@ExtendWith(HighwaterExtension.class)
+@HighwaterTest
 class ElectionsIT {
     private final LocalCluster cluster;
     private final Api api;

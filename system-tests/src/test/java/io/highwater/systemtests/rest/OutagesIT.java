@@ -5,15 +5,14 @@ import static io.highwater.systemtests.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.highwater.systemtests.support.Rest;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.JsonNode;
 
-@ExtendWith(HighwaterExtension.class)
+@HighwaterTest
 class OutagesIT {
     private final LocalCluster cluster;
     private final Api api;

@@ -6,13 +6,12 @@ import static io.highwater.systemtests.rest.Api.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.highwater.systemtests.support.Rest;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.JsonNode;
 
-@ExtendWith(HighwaterExtension.class)
+@HighwaterTest
 class TopicPatchIT {
     private final Api api;
 
@@ -35,17 +34,27 @@ class TopicPatchIT {
         assertThat(changed.get("configs")).isEqualTo(json("{'min.insync.replicas':'3','segment.ms':'70000'}"));
         assertThat(Api.strings(changed.get("partitions"), "minIsr")).containsExactly("3", "3", "3");
         api.write(topic, "", "{'value':'after','partition':2}").expect(200);
-        assertThat(api.rest().get(TOPICS + "/" + topic + "/partitions/2/records").expect(200).at("/items/0/value"))
+        assertThat(api.rest()
+                        .get(TOPICS + "/" + topic + "/partitions/2/records")
+                        .expect(200)
+                        .at("/items/0/value"))
                 .isEqualTo(json("'after'"));
         assertThat(patch(topic, body).expect(200).get("partitions")).hasSize(3);
-        assertThat(Api.strings(api.rest().get("/api/v1/events?topic=" + topic).expect(200).get("items"), "reason"))
+        assertThat(Api.strings(
+                        api.rest()
+                                .get("/api/v1/events?topic=" + topic)
+                                .expect(200)
+                                .get("items"),
+                        "reason"))
                 .containsOnlyOnce("PARTITIONS_ADDED", "MIN_ISR_CHANGED", "SETTINGS_CHANGED");
     }
 
     @Test
     void newPartitionsGoWhereTheyAreAssigned() {
         String topic = api.topic("'assignments':[[1,2]]");
-        assertThat(patch(topic, "{'partitions':2,'assignments':[[3,1]]}").expect(200).at("/partitions/1/replicas"))
+        assertThat(patch(topic, "{'partitions':2,'assignments':[[3,1]]}")
+                        .expect(200)
+                        .at("/partitions/1/replicas"))
                 .isEqualTo(json("[3,1]"));
     }
 

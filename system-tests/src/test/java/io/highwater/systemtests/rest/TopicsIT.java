@@ -8,16 +8,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.highwater.systemtests.support.KafkaClients;
 import io.highwater.systemtests.support.Rest;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import io.highwater.testkit.NodeProcess;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.JsonNode;
 
-@ExtendWith(HighwaterExtension.class)
+@HighwaterTest
 class TopicsIT {
     private final LocalCluster cluster;
     private final Api api;

@@ -6,8 +6,7 @@ import io.highwater.systemtests.support.IsrWatch;
 import io.highwater.systemtests.support.KafkaClients;
 import io.highwater.systemtests.support.Rest;
 import io.highwater.systemtests.support.StoredLog;
-import io.highwater.testkit.ClusterOptions;
-import io.highwater.testkit.HighwaterExtension;
+import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -21,15 +20,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
+@HighwaterTest(shared = false)
 class GigabyteIT {
     private static final int RECORD_BYTES = 1024;
     private static final int RECORDS = 1 << 20;
     private static final int PARTITIONS = 3;
-
-    @RegisterExtension
-    static final HighwaterExtension HIGHWATER = HighwaterExtension.forClass(ClusterOptions.defaults());
 
     @Test
     void theStockClientReadsBackAGigabyteAndAllThreeReplicasHoldTheSameBytes(LocalCluster cluster) throws IOException {
