@@ -3,9 +3,13 @@ package io.highwater.admin.groups;
 import io.highwater.admin.http.BadRequest;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
@@ -20,6 +24,14 @@ record NewOffsets(
         List<String> topics,
 
         @Schema(description = "In place of to") @Nullable List<Given> offsets) {
+
+    /** Takes a zone as Z, +01, +0100 or +01:00. */
+    private static final DateTimeFormatter TIME = new DateTimeFormatterBuilder()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+            .parseLenient()
+            .appendOffset("+HH", "Z")
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
 
     /** @param offset of the next record to read */
     record Given(
@@ -57,9 +69,11 @@ record NewOffsets(
         };
     }
 
-    private static long epochMillis(String time) {
+    static long epochMillis(String time) {
         try {
-            return OffsetDateTime.parse(time).toInstant().toEpochMilli();
+            return OffsetDateTime.parse(time.replace(' ', 'T'), TIME)
+                    .toInstant()
+                    .toEpochMilli();
         } catch (DateTimeParseException | ArithmeticException e) {
             throw BadRequest.of("to must be earliest, latest, or a time with its zone, like 2026-01-31T09:00:00Z or"
                     + " 2026-01-31T10:00:00+01:00, not " + BadRequest.quote(time) + ".");
