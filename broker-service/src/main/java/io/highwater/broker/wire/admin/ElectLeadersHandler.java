@@ -43,7 +43,7 @@ public final class ElectLeadersHandler implements Handler<ElectLeadersRequestDat
         Collection<TopicPartitions> named = request.topicPartitions();
         if ((!unclean && request.electionType() != ElectionType.PREFERRED.value) || tooMany(named)) {
             if (exchange.version() >= FIRST_WITH_OVERALL_ERROR) {
-                exchange.reply(new ElectLeadersResponseData().setErrorCode(Errors.INVALID_REQUEST.code()));
+                exchange.reply(refusalOf(named == null || tooMany(named) ? List.of() : named));
             } else {
                 exchange.close("it asked for more than " + MAX_NAMED_PARTITIONS + " elections at once");
             }
@@ -52,6 +52,20 @@ public final class ElectLeadersHandler implements Handler<ElectLeadersRequestDat
         Forwarding forwarding = new Forwarding(broker, exchange.loop(), request.timeoutMs());
         exchange.replyWhen(forwarding.onceCurrent(
                 image -> electAll(named == null ? allInNeed(image, unclean) : named, unclean, image, forwarding)));
+    }
+
+    private static ElectLeadersResponseData refusalOf(Collection<TopicPartitions> topics) {
+        short invalid = Errors.INVALID_REQUEST.code();
+        ElectLeadersResponseData response = new ElectLeadersResponseData().setErrorCode(invalid);
+        for (TopicPartitions asked : topics) {
+            ReplicaElectionResult results = new ReplicaElectionResult().setTopic(asked.topic());
+            response.replicaElectionResults().add(results);
+            for (int index : asked.partitions()) {
+                PartitionResult result = new PartitionResult().setPartitionId(index);
+                results.partitionResult().add(result.setErrorCode(invalid));
+            }
+        }
+        return response;
     }
 
     private static CompletableFuture<ElectLeadersResponseData> electAll(
