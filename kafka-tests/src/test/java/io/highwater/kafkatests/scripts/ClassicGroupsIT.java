@@ -48,7 +48,7 @@ class ClassicGroupsIT {
         both.ask(heartbeat(group, first, 1));
         both.ask(sync(group, first, 1).with("assignments: {memberId: %s, assignment: all}", first));
         both.ask(heartbeat(group, first, 1));
-        both.ask(listGroups(group));
+        both.await(listGroups(group));
 
         Both.Pending joining = both.begin(joinAnew(both, join(group).with(RANGE, "second")));
         both.await(heartbeat(group, first, 1), REBALANCE_IN_PROGRESS);

@@ -42,7 +42,7 @@ class OffsetsIT {
     void findsACoordinator(Both both) {
         String group = newGroup(both);
         Request find = Request.of(FIND_COORDINATOR, "key: %s, coordinatorKeys: [%1$s, another]", group);
-        both.ask(find);
+        both.await(find);
         both.await(find.with("key: '', coordinatorKeys: ''").to(2));
         if (both.highest()) {
             both.ask(find.with("coordinatorKeys: []"));
