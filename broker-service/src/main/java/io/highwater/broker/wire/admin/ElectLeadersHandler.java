@@ -76,14 +76,16 @@ public final class ElectLeadersHandler implements Handler<ElectLeadersRequestDat
             ReplicaElectionResult results = new ReplicaElectionResult().setTopic(asked.topic());
             response.replicaElectionResults().add(results);
             for (int index : asked.partitions()) {
-                PartitionResult result = new PartitionResult().setPartitionId(index).setErrorMessage(null);
+                PartitionResult result =
+                        new PartitionResult().setPartitionId(index).setErrorMessage(null);
                 results.partitionResult().add(result);
                 elections.add(KafkaTerms.attempt(
                         () -> elect(image.topic(asked.topic()), index, unclean, forwarding),
                         (code, message) -> result.setErrorCode(code).setErrorMessage(message)));
             }
         }
-        return CompletableFuture.allOf(elections.toArray(CompletableFuture[]::new)).thenApply(done -> response);
+        return CompletableFuture.allOf(elections.toArray(CompletableFuture[]::new))
+                .thenApply(done -> response);
     }
 
     private static boolean tooMany(@Nullable Collection<TopicPartitions> named) {
@@ -110,7 +112,8 @@ public final class ElectLeadersHandler implements Handler<ElectLeadersRequestDat
         return partition.leader() == partition.replicas().get(0);
     }
 
-    private static CompletableFuture<?> elect(@Nullable Topic topic, int index, boolean unclean, Forwarding forwarding) {
+    private static CompletableFuture<?> elect(
+            @Nullable Topic topic, int index, boolean unclean, Forwarding forwarding) {
         Partition partition = topic == null ? null : topic.partition(index);
         if (topic == null || partition == null) {
             throw new Refusal(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, "This topic or partition does not exist.");
