@@ -77,7 +77,8 @@ final class ImageDraft {
             Topic topic = existing(id);
             topicsById.put(id, new Topic(id, topic.name(), topic.configs(), topic.defaults(), partitions));
         });
-        return new ClusterImage(version, identity, policy, brokers, topicsById, topicIdsByName, spentIds, nextProducerId);
+        return new ClusterImage(
+                version, identity, policy, brokers, topicsById, topicIdsByName, spentIds, nextProducerId);
     }
 
     private List<Partition> partitionsOf(UUID topicId) {

@@ -103,7 +103,8 @@ final class ChangeWriter {
     }
 
     private void spend(UUID id) {
-        long place = 1 + Objects.requireNonNullElse(sql.queryForObject("SELECT MAX(place) FROM spent_ids", Long.class), 0L);
+        long place =
+                1 + Objects.requireNonNullElse(sql.queryForObject("SELECT MAX(place) FROM spent_ids", Long.class), 0L);
         sql.update("INSERT INTO spent_ids VALUES (?, ?)", place, id);
         sql.update("DELETE FROM spent_ids WHERE place <= ?", place - ClusterImage.SPENT_IDS_KEPT);
     }

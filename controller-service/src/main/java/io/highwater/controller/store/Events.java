@@ -108,7 +108,14 @@ final class Events {
     }
 
     private void insert(Instant time, ChangeSet set, String reason, @Nullable String name, @Nullable String detail) {
-        sql.update(INSERT + "topic, detail) VALUES (?, ?, ?, ?, ?, ?)", ++lastId, time, set.version(), reason, name, detail);
+        sql.update(
+                INSERT + "topic, detail) VALUES (?, ?, ?, ?, ?, ?)",
+                ++lastId,
+                time,
+                set.version(),
+                reason,
+                name,
+                detail);
     }
 
     private String topicName(UUID id) {

@@ -108,8 +108,7 @@ class AlterationsTest {
                 growth("t", Integer.MAX_VALUE, null), ErrorCode.POLICY_VIOLATION, "max-partitions-per-topic");
         story.assertRefused(growth("t", 3, List.of(List.of(1, 2))), ErrorCode.INVALID_REPLICA_ASSIGNMENT, "gain 2");
         for (List<Integer> replicas : List.of(List.of(1), List.of(1, 1), List.of(1, 9))) {
-            story.assertRefused(
-                    growth("t", 2, List.of(replicas)), ErrorCode.INVALID_REPLICA_ASSIGNMENT, "Partition 1");
+            story.assertRefused(growth("t", 2, List.of(replicas)), ErrorCode.INVALID_REPLICA_ASSIGNMENT, "Partition 1");
         }
         story.assertRefused(
                 setting("t", "min.compaction.lag.ms", 11), ErrorCode.INVALID_CONFIG, "max.compaction.lag.ms (10)");

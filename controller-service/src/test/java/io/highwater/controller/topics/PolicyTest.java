@@ -69,8 +69,8 @@ class PolicyTest {
 
     @Test
     void deletionCanBeTurnedOff() {
-        var deletion = new Command.DeleteTopic(
-                story.send(creation("t", 1, 3)).topic().id());
+        var deletion =
+                new Command.DeleteTopic(story.send(creation("t", 1, 3)).topic().id());
         story.replaceController(new ClusterPolicy(1, 3, 1, true, false, Map.of()));
         story.assertRefused(deletion, ErrorCode.TOPIC_DELETION_DISABLED, "highwater.delete-topics");
     }

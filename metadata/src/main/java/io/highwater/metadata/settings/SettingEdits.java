@@ -30,7 +30,8 @@ public final class SettingEdits {
             String key = edit.key().strip();
             if (!named.add(key)) {
                 throw new Refusal(
-                        ErrorCode.INVALID_REQUEST, "Topic setting " + Quoted.of(key) + " is given twice. Give it once.");
+                        ErrorCode.INVALID_REQUEST,
+                        "Topic setting " + Quoted.of(key) + " is given twice. Give it once.");
             }
             switch (edit.operation()) {
                 case SET -> configs.put(key, edit.value());

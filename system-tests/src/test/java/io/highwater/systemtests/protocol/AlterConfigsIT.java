@@ -52,12 +52,16 @@ class AlterConfigsIT {
     }
 
     private static AlterableConfig edit(OpType operation, String key, String value) {
-        return new AlterableConfig().setConfigOperation(operation.id()).setName(key).setValue(value);
+        return new AlterableConfig()
+                .setConfigOperation(operation.id())
+                .setName(key)
+                .setValue(value);
     }
 
     private static IncrementalAlterConfigsRequestData request(
             ConfigResource.Type type, String name, AlterableConfig... edits) {
-        AlterConfigsResource resource = new AlterConfigsResource().setResourceType(type.id()).setResourceName(name);
+        AlterConfigsResource resource =
+                new AlterConfigsResource().setResourceType(type.id()).setResourceName(name);
         resource.configs().addAll(List.of(edits));
         IncrementalAlterConfigsRequestData request = new IncrementalAlterConfigsRequestData();
         request.resources().add(resource);
@@ -110,7 +114,10 @@ class AlterConfigsIT {
         var resource = new AlterConfigsRequestData.AlterConfigsResource()
                 .setResourceType(ConfigResource.Type.TOPIC.id())
                 .setResourceName(topic.name());
-        resource.configs().add(new AlterConfigsRequestData.AlterableConfig().setName("segment.ms").setValue("70000"));
+        resource.configs()
+                .add(new AlterConfigsRequestData.AlterableConfig()
+                        .setName("segment.ms")
+                        .setValue("70000"));
         AlterConfigsRequestData request = new AlterConfigsRequestData();
         request.resources().add(resource);
 
@@ -164,7 +171,8 @@ class AlterConfigsIT {
     @Test
     void aGroupShowsTheSettingsThatAllGroupsShare() throws Exception {
         ConfigResource group = new ConfigResource(ConfigResource.Type.GROUP, "any");
-        Config shown = cluster.admin().describeConfigs(List.of(group)).all().get().get(group);
+        Config shown =
+                cluster.admin().describeConfigs(List.of(group)).all().get().get(group);
         assertThat(shown.get("consumer.session.timeout.ms"))
                 .extracting(ConfigEntry::value, ConfigEntry::isReadOnly)
                 .containsExactly("45000", true);

@@ -44,7 +44,8 @@ class ClusterPolicyIT {
             Admin admin = cluster.admin();
             TestTopic topic = cluster.newTopic(1);
 
-            assertThat(client.produce(13, topic.produce(0, batch("x".repeat(100)))).errorCode())
+            assertThat(client.produce(13, topic.produce(0, batch("x".repeat(100))))
+                            .errorCode())
                     .isEqualTo(Errors.MESSAGE_TOO_LARGE.code());
             ConfigResource ofTopic = new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
             ConfigResource ofBroker = new ConfigResource(ConfigResource.Type.BROKER, "2");
@@ -56,12 +57,13 @@ class ClusterPolicyIT {
                     .extracting(ConfigEntry::value, ConfigEntry::source)
                     .containsOnly(tuple("100", ConfigEntry.ConfigSource.STATIC_BROKER_CONFIG));
 
-            MetadataRequestData firstUse = new MetadataRequestData()
-                    .setTopics(List.of(new MetadataRequestTopic().setName("missing")));
+            MetadataRequestData firstUse =
+                    new MetadataRequestData().setTopics(List.of(new MetadataRequestTopic().setName("missing")));
             assertThat(client.call(13, firstUse, MetadataResponseData.class).topics())
                     .map(MetadataResponseTopic::errorCode)
                     .containsExactly(Errors.UNKNOWN_TOPIC_OR_PARTITION.code());
-            assertThatThrownBy(admin.createTopics(List.of(new NewTopic("thin", 1, (short) 2))).all()::get)
+            assertThatThrownBy(admin.createTopics(List.of(new NewTopic("thin", 1, (short) 2)))
+                            .all()::get)
                     .hasCauseInstanceOf(PolicyViolationException.class);
 
             assertThatThrownBy(admin.deleteTopics(List.of(topic.name())).all()::get)
@@ -70,7 +72,9 @@ class ClusterPolicyIT {
             assertThat(client.call(2, older, DeleteTopicsResponseData.class).responses())
                     .map(DeletableTopicResult::errorCode)
                     .containsExactly(Errors.INVALID_REQUEST.code());
-            assertThat(Rest.of(processes).delete("/api/v1/topics/" + topic.name()).status())
+            assertThat(Rest.of(processes)
+                            .delete("/api/v1/topics/" + topic.name())
+                            .status())
                     .isEqualTo(403);
         }
     }

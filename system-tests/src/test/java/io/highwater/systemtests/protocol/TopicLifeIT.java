@@ -100,13 +100,20 @@ class TopicLifeIT {
     void whatOneBrokerHasJustCreatedAnotherCanDelete() throws Exception {
         String name = Cluster.newName();
         CreateTopicsRequestData creation = new CreateTopicsRequestData();
-        creation.topics().add(new CreatableTopic().setName(name).setNumPartitions(1).setReplicationFactor((short) 1));
+        creation.topics()
+                .add(new CreatableTopic().setName(name).setNumPartitions(1).setReplicationFactor((short) 1));
         DeleteTopicsRequestData deletion = new DeleteTopicsRequestData().setTopicNames(List.of(name));
         try (RawClient other = cluster.connect(2)) {
             for (int round = 0; round < 20; round++) {
-                assertThat(client.call(7, creation, CreateTopicsResponseData.class).topics().find(name).errorCode())
+                assertThat(client.call(7, creation, CreateTopicsResponseData.class)
+                                .topics()
+                                .find(name)
+                                .errorCode())
                         .isZero();
-                assertThat(other.call(5, deletion, DeleteTopicsResponseData.class).responses().find(name).errorCode())
+                assertThat(other.call(5, deletion, DeleteTopicsResponseData.class)
+                                .responses()
+                                .find(name)
+                                .errorCode())
                         .isZero();
             }
         }
@@ -125,7 +132,8 @@ class TopicLifeIT {
                         .createTopics(List.of(new NewTopic(old.name(), Map.of(0, List.of(1, 2, 3)))))
                         .topicId(old.name())
                         .get());
-        eventually(() -> assertThat(client.produce(13, namesake.produce(0, batch("new"))).errorCode())
+        eventually(() -> assertThat(
+                        client.produce(13, namesake.produce(0, batch("new"))).errorCode())
                 .isZero());
 
         var fetched = client.fetch(18, old.fetch().setSessionId(session).setSessionEpoch(1));
@@ -139,8 +147,8 @@ class TopicLifeIT {
     @Test
     void anInternalTopicIsMarkedAndOutOfClientsReach() throws Exception {
         String name = "__consumer_offsets";
-        MetadataRequestData firstUse = new MetadataRequestData()
-                .setTopics(List.of(new MetadataRequestTopic().setName(name)));
+        MetadataRequestData firstUse =
+                new MetadataRequestData().setTopics(List.of(new MetadataRequestTopic().setName(name)));
         client.call(13, firstUse, MetadataResponseData.class);
         Admin admin = cluster.admin();
         eventually(() -> {
@@ -157,7 +165,8 @@ class TopicLifeIT {
                     .isEqualTo(Errors.INVALID_TOPIC_EXCEPTION.code());
         }
         assertThat(errorOf(3, growth(name, 51))).isEqualTo(Errors.INVALID_TOPIC_EXCEPTION);
-        assertThatThrownBy(admin.deleteTopics(List.of(name)).all()::get).hasCauseInstanceOf(InvalidTopicException.class);
+        assertThatThrownBy(admin.deleteTopics(List.of(name)).all()::get)
+                .hasCauseInstanceOf(InvalidTopicException.class);
         assertThat(admin.listTopics().names().get()).doesNotContain(name);
     }
 }

@@ -17,7 +17,8 @@ public record Manual(String text) {
 
     public static Manual page(String file) {
         try {
-            return new Manual(Files.readString(Installation.find().home().resolve("docs").resolve(file)));
+            return new Manual(
+                    Files.readString(Installation.find().home().resolve("docs").resolve(file)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -30,17 +31,23 @@ public record Manual(String text) {
                 .dropWhile(line -> !line.startsWith("|---"))
                 .skip(1)
                 .takeWhile(line -> line.startsWith("|"))
-                .map(row -> Stream.of(row.substring(1).split("\\|")).map(String::strip).toList())
+                .map(row -> Stream.of(row.substring(1).split("\\|"))
+                        .map(String::strip)
+                        .toList())
                 .toList();
     }
 
     /** The code blocks under a heading. */
     public List<String> blocks(String heading) {
-        return BLOCK.matcher(section(heading)).results().map(block -> block.group(1).stripIndent()).toList();
+        return BLOCK.matcher(section(heading))
+                .results()
+                .map(block -> block.group(1).stripIndent())
+                .toList();
     }
 
     private String section(String heading) {
-        Matcher section = Pattern.compile("(?ms)^##+ " + Pattern.quote(heading) + "$(.*?)(?=^##+ |\\z)").matcher(text);
+        Matcher section = Pattern.compile("(?ms)^##+ " + Pattern.quote(heading) + "$(.*?)(?=^##+ |\\z)")
+                .matcher(text);
         assertThat(section.find()).as("the page has a section %s", heading).isTrue();
         return section.group(1);
     }

@@ -25,7 +25,8 @@ public final class AlterConfigsHandler implements Handler<AlterConfigsRequestDat
         List<ConfigChanges.Resource> resources = request.resources().stream()
                 .map(resource -> change(resource, response))
                 .toList();
-        exchange.replyAfter(new ConfigChanges(broker, exchange, true, request.validateOnly()).make(resources), response);
+        exchange.replyAfter(
+                new ConfigChanges(broker, exchange, true, request.validateOnly()).make(resources), response);
     }
 
     private static ConfigChanges.Resource change(AlterConfigsResource resource, AlterConfigsResponseData response) {

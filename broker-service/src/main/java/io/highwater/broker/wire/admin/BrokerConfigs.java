@@ -91,8 +91,16 @@ final class BrokerConfigs {
         ClassicProtocol classic = groups.classic();
         return Stream.of(
                 consumerTimeout("group.consumer.session.timeout.ms", groups),
-                fixed("group.max.session.timeout.ms", classic.maxSessionMillis(), INT, "groups.sessions.classic-max-timeout"),
-                fixed("group.min.session.timeout.ms", classic.minSessionMillis(), INT, "groups.sessions.classic-min-timeout"));
+                fixed(
+                        "group.max.session.timeout.ms",
+                        classic.maxSessionMillis(),
+                        INT,
+                        "groups.sessions.classic-max-timeout"),
+                fixed(
+                        "group.min.session.timeout.ms",
+                        classic.minSessionMillis(),
+                        INT,
+                        "groups.sessions.classic-min-timeout"));
     }
 
     private static DescribedConfig consumerTimeout(String name, GroupServices groups) {

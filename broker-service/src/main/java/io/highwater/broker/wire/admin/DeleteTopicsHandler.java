@@ -63,7 +63,8 @@ public final class DeleteTopicsHandler implements Handler<DeleteTopicsRequestDat
                             result.setErrorCode(inVersion(code, version)).setErrorMessage(message)));
             response.responses().add(result);
         });
-        return CompletableFuture.allOf(deletions.toArray(CompletableFuture[]::new)).thenApply(done -> response);
+        return CompletableFuture.allOf(deletions.toArray(CompletableFuture[]::new))
+                .thenApply(done -> response);
     }
 
     private static Topic find(Target target, long mentions, ClusterImage image) {

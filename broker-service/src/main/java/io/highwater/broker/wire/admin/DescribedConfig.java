@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A setting as Kafka's tools are shown it. */
 record DescribedConfig(
-        String name, @Nullable String value, ConfigType type, ConfigSource source, boolean readOnly, String description) {
+        String name,
+        @Nullable String value,
+        ConfigType type,
+        ConfigSource source,
+        boolean readOnly,
+        String description) {
 
     static List<DescribedConfig> of(Topic topic) {
         TopicSettings settings = TopicSettings.of(topic);

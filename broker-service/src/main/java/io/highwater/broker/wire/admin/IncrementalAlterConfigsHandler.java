@@ -26,10 +26,12 @@ public final class IncrementalAlterConfigsHandler implements Handler<Incremental
         List<ConfigChanges.Resource> resources = request.resources().stream()
                 .map(resource -> change(resource, response))
                 .toList();
-        exchange.replyAfter(new ConfigChanges(broker, exchange, false, request.validateOnly()).make(resources), response);
+        exchange.replyAfter(
+                new ConfigChanges(broker, exchange, false, request.validateOnly()).make(resources), response);
     }
 
-    private static ConfigChanges.Resource change(AlterConfigsResource resource, IncrementalAlterConfigsResponseData response) {
+    private static ConfigChanges.Resource change(
+            AlterConfigsResource resource, IncrementalAlterConfigsResponseData response) {
         AlterConfigsResourceResponse result = new AlterConfigsResourceResponse()
                 .setResourceType(resource.resourceType())
                 .setResourceName(resource.resourceName())
