@@ -25,7 +25,8 @@ public final class ListConfigResourcesHandler implements Handler<ListConfigResou
     @Override
     public void handle(ListConfigResourcesRequestData request, Exchange exchange, Client client) {
         ListConfigResourcesResponseData response = new ListConfigResourcesResponseData();
-        Set<ConfigResource.Type> types = request.resourceTypes().stream().map(ConfigResource.Type::forId).collect(Collectors.toSet());
+        Set<ConfigResource.Type> types =
+                request.resourceTypes().stream().map(ConfigResource.Type::forId).collect(Collectors.toSet());
         if (types.contains(ConfigResource.Type.UNKNOWN)) {
             response.setErrorCode(Errors.UNSUPPORTED_VERSION.code());
         } else if (exchange.version() >= FIRST_WITH_TYPES) {
@@ -34,8 +35,10 @@ public final class ListConfigResourcesHandler implements Handler<ListConfigResou
             if (types.isEmpty() || types.contains(ConfigResource.Type.BROKER)) {
                 client.listener()
                         .nodes(image, false)
-                        .forEach(node ->
-                                add(ConfigResource.Type.BROKER, String.valueOf(node.broker().id()), response));
+                        .forEach(node -> add(
+                                ConfigResource.Type.BROKER,
+                                String.valueOf(node.broker().id()),
+                                response));
             }
             if (types.isEmpty() || types.contains(ConfigResource.Type.TOPIC)) {
                 image.topics().forEach(topic -> add(ConfigResource.Type.TOPIC, topic.name(), response));
@@ -46,6 +49,8 @@ public final class ListConfigResourcesHandler implements Handler<ListConfigResou
 
     private static void add(ConfigResource.Type type, String name, ListConfigResourcesResponseData response) {
         response.configResources()
-                .add(new ListConfigResourcesResponseData.ConfigResource().setResourceType(type.id()).setResourceName(name));
+                .add(new ListConfigResourcesResponseData.ConfigResource()
+                        .setResourceType(type.id())
+                        .setResourceName(name));
     }
 }

@@ -5,6 +5,7 @@ import io.highwater.broker.wire.api.Client;
 import io.highwater.broker.wire.api.Handler;
 import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.broker.wire.api.Listener;
+import io.highwater.broker.wire.api.TopicCreator;
 import io.highwater.broker.wire.transport.Exchange;
 import io.highwater.kit.ClientIds;
 import io.highwater.metadata.Broker;

@@ -2,11 +2,11 @@ package io.highwater.broker.wire.groups;
 
 import io.highwater.broker.coordinator.InternalTopic;
 import io.highwater.broker.loop.LocalBroker;
-import io.highwater.broker.wire.admin.TopicCreator;
 import io.highwater.broker.wire.api.Client;
 import io.highwater.broker.wire.api.Handler;
 import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.broker.wire.api.Listener;
+import io.highwater.broker.wire.api.TopicCreator;
 import io.highwater.broker.wire.transport.Exchange;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ErrorCode;

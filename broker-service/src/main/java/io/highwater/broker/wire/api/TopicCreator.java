@@ -1,7 +1,6 @@
-package io.highwater.broker.wire.admin;
+package io.highwater.broker.wire.api;
 
 import io.highwater.broker.loop.LocalBroker;
-import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.command.Command;
