@@ -28,6 +28,10 @@ public record CommittedOffset(long offset, int leaderEpoch, String metadata, lon
                 .number(retentionMillis);
     }
 
+    CommittedOffset renewedAt(long wallMillis) {
+        return new CommittedOffset(offset, leaderEpoch, metadata, wallMillis, retentionMillis);
+    }
+
     /** @param unusedSinceMillis when the group stopped reading the partition, if that is known */
     boolean expired(long wallMillis, long unusedSinceMillis, long defaultRetentionMillis) {
         return retentionMillis >= 0

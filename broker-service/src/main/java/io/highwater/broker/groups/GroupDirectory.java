@@ -65,6 +65,9 @@ public final class GroupDirectory implements CoordinatorState {
                                     + " before you change the protocol; the group keeps its offsets.")
                             .formatted(group.type().label(), protocol.type().label()));
         }
+        // When the last member left is forgotten with its protocol, and this join may yet come to nothing.
+        group.offsets().renew(group.emptySinceMillis());
+        context.allowSplit();
         return protocol.membershipClass().cast(group.open(protocol, Map.of()));
     }
 

@@ -86,6 +86,15 @@ final class GroupOffsets {
         }
     }
 
+    /** Lets the broker's retention count from this time, for the offsets that were committed before it. */
+    void renew(long wallMillis) {
+        Map.copyOf(committed).forEach((partition, offset) -> {
+            if (offset.retentionMillis() < 0 && offset.commitMillis() < wallMillis) {
+                store(partition, offset.renewedAt(wallMillis));
+            }
+        });
+    }
+
     List<Long> pendingProducers() {
         return pending.values().stream()
                 .flatMap(List::stream)

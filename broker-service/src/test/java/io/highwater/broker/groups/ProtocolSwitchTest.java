@@ -73,18 +73,46 @@ class ProtocolSwitchTest {
         assertThat(rig.memoryBytes()).isEqualTo(bytes + Footprint.BASE_BYTES);
     }
 
+    @Test
+    void aSwitchThatNobodyCompletesLeavesOldOffsetsTheirRetention() {
+        long retentionMillis = GroupRig.LIMITS.retentionMillis();
+        Reply member = result(joinConsumer());
+        Heartbeat alive =
+                new Heartbeat(member.memberId(), member.epoch(), null, null, "", "", -1, null, null, null, null);
+        for (long left = retentionMillis; left > 0; left -= 30_000) {
+            rig.advance(30_000);
+            result(send(alive));
+        }
+        letSessionsEnd();
+
+        assertThat(result(joinClassic(true))).isInstanceOf(JoinOutcome.IdGiven.class);
+        rig.failOver();
+        rig.advance(retentionMillis - 100_000);
+        assertThat(result(rig.fetch(GROUP, partition))).isEqualTo(50);
+
+        rig.advance(GroupRig.LIMITS.expiryCheckMillis());
+        assertThat(result(rig.fetch(GROUP, partition))).isEqualTo(-1);
+    }
+
     private void letSessionsEnd() {
         rig.advance(100_000);
     }
 
     private CompletableFuture<JoinOutcome> joinClassic() {
+        return joinClassic(false);
+    }
+
+    private CompletableFuture<JoinOutcome> joinClassic(boolean asksForIdFirst) {
         Profile profile = new Profile(null, "", "", 10_000, 10_000, Map.of("range", ByteBuffer.allocate(10)));
-        Join join = new Join("", "consumer", profile, false, true, () -> true);
+        Join join = new Join("", "consumer", profile, asksForIdFirst, true, () -> true);
         return rig.write(GROUP, (groups, answer) -> classic.join(groups, GROUP, join, answer));
     }
 
     private CompletableFuture<Reply> joinConsumer() {
-        Heartbeat join = new Heartbeat("", 0, null, null, "", "", 10_000, Set.of("orders"), "o.*", null, Set.of());
-        return rig.write(GROUP, (groups, answer) -> answer.send(consumer.heartbeat(groups, GROUP, join)));
+        return send(new Heartbeat("", 0, null, null, "", "", 10_000, Set.of("orders"), "o.*", null, Set.of()));
+    }
+
+    private CompletableFuture<Reply> send(Heartbeat request) {
+        return rig.write(GROUP, (groups, answer) -> answer.send(consumer.heartbeat(groups, GROUP, request)));
     }
 }
