@@ -70,6 +70,8 @@ final class FetchedOffsets {
     }
 
     private List<OffsetFetchResponseTopics> all(Offsets.View view) {
+        // First, so that a request which has had its share is refused without a walk through each further group.
+        spend(0);
         Map<UUID, List<Integer>> indexes = new TreeMap<>();
         for (PartitionId partition : view.committed().keySet()) {
             indexes.computeIfAbsent(partition.topicId(), any -> new ArrayList<>())

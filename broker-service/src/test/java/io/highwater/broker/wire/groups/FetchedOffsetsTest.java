@@ -9,9 +9,11 @@ import io.highwater.broker.groups.Offsets;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
+import java.util.AbstractMap;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.message.OffsetFetchRequestData.OffsetFetchRequestTopics;
 import org.apache.kafka.common.message.OffsetFetchResponseData.OffsetFetchResponsePartitions;
@@ -40,6 +42,21 @@ class FetchedOffsetsTest {
     void aPendingOffsetIsAnErrorOnlyForThoseWhoAskForStableOnes() {
         assertThat(fetch(request(false), 1).get(0).committedOffset()).isEqualTo(5);
         assertThat(fetch(request(true), 1).get(0).errorCode()).isEqualTo(Errors.UNSTABLE_OFFSET_COMMIT.code());
+    }
+
+    @Test
+    void aRequestPastItsLimitIsRefusedWithoutALookAtFurtherGroups() {
+        FetchedOffsets greedy = request(false);
+        assertThatThrownBy(() -> fetch(greedy, 9_000)).isInstanceOf(Refusal.class);
+        Map<PartitionId, CommittedOffset> untouchable = new AbstractMap<>() {
+            @Override
+            public Set<Entry<PartitionId, CommittedOffset>> entrySet() {
+                throw new AssertionError("The group's offsets were walked through.");
+            }
+        };
+
+        assertThatThrownBy(() -> greedy.of(new Offsets.View(rig.image(), untouchable, any -> false), null))
+                .isInstanceOf(Refusal.class);
     }
 
     @Test
