@@ -60,6 +60,10 @@ final class Coordinator<S extends CoordinatorState> implements CoordinatorContex
             caller.completeExceptionally(seat.unavailable("has too few replicas in sync. Bring its brokers back"));
             return;
         }
+        if (writes && writer.backlogged()) {
+            caller.completeExceptionally(seat.busy());
+            return;
+        }
         Answer<T> answer = answers.open(caller);
         operate(() -> {
             try {
@@ -102,8 +106,16 @@ final class Coordinator<S extends CoordinatorState> implements CoordinatorContex
     public void loaded() {
         serving = true;
         imageTold = image();
-        operate(state::loaded);
-        seat.loaded();
+        operate(() -> {
+            try {
+                state.loaded();
+            } catch (Refusal refusal) {
+                throw new IllegalStateException("Only a part of the stored state could be taken up.", refusal);
+            }
+        });
+        if (serving) {
+            seat.loaded();
+        }
     }
 
     @Override

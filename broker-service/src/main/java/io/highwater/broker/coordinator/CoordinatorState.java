@@ -18,7 +18,7 @@ public interface CoordinatorState {
      */
     void replay(ByteBuffer key, @Nullable ByteBuffer value);
 
-    /** The whole log is replayed and committed. Runs as an operation: it may write, and set timers. */
+    /** The whole log is replayed and committed. Runs as an operation: it may write and set timers, but not refuse. */
     void loaded();
 
     /** The cluster's metadata has changed since {@link #loaded} or the last call. Runs as an operation. */

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LogWriter {
     private static final int FULL_BATCH_BYTES = 256 << 10;
+    private static final int FULL_BACKLOG_BYTES = 16 << 20;
     private static final int TIMEOUT_MILLIS = 5_000;
 
     /** The coordinator, as its writer sees it. */
@@ -36,6 +37,7 @@ final class LogWriter {
     private final Runnable flush = this::flush;
     private KeyedBatch open = new KeyedBatch();
     private long atomicPartStartBytes;
+    private long sealedBytes;
     private long written;
     private long committed;
     private boolean flushQueued;
@@ -59,6 +61,11 @@ final class LogWriter {
     /** Whether a batch is held by the replica, which may still put it into the log. */
     boolean mayStillAppend() {
         return offered;
+    }
+
+    /** Whether so much waits in the heap for the log that no request should add to it. */
+    boolean backlogged() {
+        return sealedBytes >= FULL_BACKLOG_BYTES;
     }
 
     void add(byte[] key, byte @Nullable [] value) {
@@ -100,7 +107,8 @@ final class LogWriter {
     }
 
     private void seal() {
-        sealed.add(new Write(open.build(), written));
+        sealed.add(new Write(open.build(), open.sizeBytes(), written));
+        sealedBytes += open.sizeBytes();
         open = new KeyedBatch();
         atomicPartStartBytes = 0;
     }
@@ -122,10 +130,12 @@ final class LogWriter {
 
     private final class Write implements Append {
         private final ProducedBatch batch;
+        private final long sizeBytes;
         private final long endPosition;
 
-        Write(ProducedBatch batch, long endPosition) {
+        Write(ProducedBatch batch, long sizeBytes, long endPosition) {
             this.batch = batch;
+            this.sizeBytes = sizeBytes;
             this.endPosition = endPosition;
         }
 
@@ -147,6 +157,7 @@ final class LogWriter {
         @Override
         public void taken() {
             offered = false;
+            sealedBytes -= sizeBytes;
             // Not at once: if this batch was turned away, that is said next.
             flushSoon();
         }

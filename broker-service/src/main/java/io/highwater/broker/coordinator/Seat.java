@@ -119,6 +119,11 @@ final class Seat<S extends CoordinatorState> {
         return new Refusal(ErrorCode.NOT_COORDINATOR, "This broker no longer leads " + name + ".");
     }
 
+    /** With the one error on which every client asks the same coordinator again. */
+    Refusal busy() {
+        return new Refusal(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS, "The log of " + name + " is behind. Try again.");
+    }
+
     Refusal unavailable(String why) {
         return new Refusal(
                 ErrorCode.COORDINATOR_NOT_AVAILABLE, "The coordinator's partition " + name + " " + why + ".");
