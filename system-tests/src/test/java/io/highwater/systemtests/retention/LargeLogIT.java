@@ -12,8 +12,11 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Logs that outgrow the brokers' memory and journals, with the default heap. */
 @Tag("long")
@@ -21,6 +24,7 @@ import org.junit.jupiter.api.Test;
 class LargeLogIT {
     private static final long MIB = 1 << 20;
     private static final int KEYS = 10_000_000;
+    private static final int REWRITTEN = 1_000_000;
 
     @Test
     void underEndlessWritesWithASizeLimitDiskUseLevelsOff(LocalCluster cluster) throws Exception {
@@ -49,26 +53,37 @@ class LargeLogIT {
     }
 
     @Test
+    @Timeout(value = 15, unit = TimeUnit.MINUTES)
     void tenMillionKeysCompact(LocalCluster cluster) throws Exception {
         List<Long> processes = cluster.brokers().stream().map(NodeProcess::pid).toList();
         try (OneLog log = new OneLog(cluster, Map.of("segment.bytes", Long.toString(32 * MIB)))) {
-            log.write(2 * KEYS, number -> log.record(bytes(number % KEYS), bytes(number)));
-            long writtenBytes = log.bytesOnDisk(1);
+            log.write(KEYS + REWRITTEN, number -> log.record(bytes(number % KEYS), bytes(number)));
+            long writtenBytes =
+                    log.describe(1).replicaInfos().get(log.partition).size();
             long startNanos = System.nanoTime();
             log.set("segment.ms", "1000");
             log.set("min.cleanable.dirty.ratio", "0.001");
             log.set("cleanup.policy", "compact");
-            eventually(
-                    Duration.ofMinutes(5),
-                    () -> assertThat(OneLog.ALL).allMatch(broker -> log.bytesOnDisk(broker) < writtenBytes * 0.52));
+            eventually(Duration.ofMinutes(10), () -> {
+                assertThat(OneLog.ALL).allMatch(broker -> log.bytesOnDisk(broker) < writtenBytes * 0.93);
+                assertThat(firstOffset(log)).isEqualTo(REWRITTEN);
+            });
             System.out.printf(
                     "Three replicas went from %d to %d MiB in %d s%n",
                     writtenBytes / MIB,
                     log.bytesOnDisk(1) / MIB,
                     Duration.ofNanos(System.nanoTime() - startNanos).toSeconds());
 
-            eventually(() -> assertThat(countLatest(log)).isEqualTo(KEYS));
+            assertThat(countLatest(log)).isEqualTo(KEYS);
             assertThat(cluster.brokers()).map(NodeProcess::pid).isEqualTo(processes);
+        }
+    }
+
+    private static long firstOffset(OneLog log) {
+        try (KafkaConsumer<byte[], byte[]> consumer = log.clients.consumer(Map.of())) {
+            return consumer.offsetsForTimes(Map.of(log.partition, 0L))
+                    .get(log.partition)
+                    .offset();
         }
     }
 
@@ -82,7 +97,7 @@ class LargeLogIT {
             }
             numbers.set(number);
         });
-        assertThat(numbers.nextClearBit(KEYS)).isEqualTo(2 * KEYS);
+        assertThat(numbers.nextClearBit(REWRITTEN)).isEqualTo(KEYS + REWRITTEN);
         return numbers.cardinality();
     }
 

@@ -62,12 +62,12 @@ class LogLifeIT {
     void aSizeLimitFreesEveryDiskAndDeletingTheTopicFreesTheRest(LocalCluster cluster) throws Exception {
         try (OneLog log = new OneLog(cluster, Map.of("segment.bytes", Long.toString(MIB)))) {
             log.writeMebibytes(10);
-            assertThat(describedBytes(log, cluster)).isBetween(10 * MIB, 11 * MIB);
+            assertThat(describedBytes(log)).isBetween(10 * MIB, 11 * MIB);
 
             log.set("retention.bytes", Long.toString(2 * MIB));
             eventually(() -> assertThat(OneLog.ALL)
                     .allSatisfy(broker -> assertThat(log.bytesOnDisk(broker)).isBetween(2 * MIB, 4 * MIB)));
-            assertThat(describedBytes(log, cluster)).isBetween(2 * MIB, 3 * MIB);
+            assertThat(describedBytes(log)).isBetween(2 * MIB, 3 * MIB);
 
             log.admin.deleteTopics(List.of(log.partition.topic())).all().get();
             eventually(() -> assertThat(OneLog.ALL)
@@ -101,13 +101,8 @@ class LogLifeIT {
         }
     }
 
-    private static long describedBytes(OneLog log, LocalCluster cluster) throws Exception {
-        Map<String, LogDirDescription> directories =
-                log.admin.describeLogDirs(List.of(1)).descriptions().get(1).get();
-        String path =
-                cluster.broker(1).dataDirectory().toAbsolutePath().normalize().toString();
-        assertThat(directories).containsOnlyKeys(path);
-        LogDirDescription directory = directories.get(path);
+    private static long describedBytes(OneLog log) throws Exception {
+        LogDirDescription directory = log.describe(1);
         assertThat(directory.usableBytes().orElseThrow())
                 .isBetween(1L, directory.totalBytes().orElseThrow());
         return directory.replicaInfos().get(log.partition).size();

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.LogDirDescription;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -110,6 +111,17 @@ final class OneLog implements AutoCloseable {
                 .post("/api/v1/topics/" + partition.topic() + "/partitions/0/election", "{\"broker\":" + broker + "}")
                 .expect(200);
         eventually(() -> assertThat(isr.partition(0).leader()).isEqualTo(broker));
+    }
+
+    /** The broker's data directory, which must be the only one that DescribeLogDirs names. */
+    LogDirDescription describe(int broker) throws InterruptedException, ExecutionException {
+        Map<String, LogDirDescription> directories = admin.describeLogDirs(List.of(broker))
+                .descriptions()
+                .get(broker)
+                .get();
+        Path path = cluster.broker(broker).dataDirectory().toAbsolutePath().normalize();
+        assertThat(directories).containsOnlyKeys(path.toString());
+        return directories.get(path.toString());
     }
 
     Path directory(int broker) {

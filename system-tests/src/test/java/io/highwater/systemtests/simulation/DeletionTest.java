@@ -142,6 +142,12 @@ class DeletionTest {
                 ALL, IntStream.range(0, 20).mapToObj(i -> "x".repeat(4_000)).toArray(String[]::new));
         cluster.produce(ALL, "b");
         cluster.deleteBefore(21).result();
+        for (int broker : List.of(C, B)) {
+            cluster.crash(broker);
+            cluster.start(broker);
+            cluster.awaitIsr(B, C);
+        }
+        assertThat(cluster.log(cluster.partition().leader()).epochAt(0)).isNotZero();
 
         cluster.mend(A, B, C);
         cluster.start(A);

@@ -76,6 +76,19 @@ class ReplicationStreamTest {
     }
 
     @Test
+    void theLaterLogStartOfAReplicaOutsideTheIsrIsNotBelieved() {
+        cluster.cut(A, C);
+        cluster.produce(ALL, "a", "b");
+        long brokerEpoch = cluster.parts().image().broker(C).epoch();
+        Link.Receiver<ToLeader> leader = connectAsC();
+        leader.received(new ToLeader.Subscribe(100, cluster.id(), 0, brokerEpoch, 1, 2, 0, 0));
+        leader.received(new ToLeader.Synced(100, 2, 1));
+        cluster.runFor(100);
+        assertThat(toC).containsExactly(new ToFollower.Reset(100, 0, PartitionLog.NO_EPOCH, 0));
+        assertThat(cluster.consume()).containsExactly("a", "b");
+    }
+
+    @Test
     void aFollowerThatClaimsMoreThanItWasSentIsDroppedAndTheLeaderGoesOn() {
         var x = uncommittedWrite();
         Link.Receiver<ToLeader> leader = connectAsC();
