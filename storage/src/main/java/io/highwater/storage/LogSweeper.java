@@ -20,17 +20,28 @@ final class LogSweeper {
         this.remover = remover;
     }
 
-    /** For recovery, when no compaction is under way. */
-    void sweepWithDrafts(StoredLog log) throws IOException {
-        if (log.state.startOffset > 0 || !log.state.closed.isEmpty() || log.state.compaction.pass > 0) {
+    /** For recovery, before the journal is replayed. */
+    void resume(StoredLog log) throws IOException {
+        if (hasAged(log.state)) {
             putDraftInPlace(log);
             sweep(log);
+        }
+    }
+
+    /** For recovery, after the replay, which may bring back the segments that a draft was made from. */
+    void discardDrafts(StoredLog log) throws IOException {
+        if (hasAged(log.state)) {
             for (String name : disk.list(log.files.directory())) {
                 if (name.endsWith(LogFiles.DRAFT)) {
-                    remover.remove(log.files.directory().resolve(name));
+                    discard(log.files.directory().resolve(name));
                 }
             }
         }
+    }
+
+    /** A start does not list the directories of the others. */
+    private static boolean hasAged(LogState state) {
+        return state.startOffset > 0 || !state.closed.isEmpty() || state.compaction.pass > 0;
     }
 
     /** The first half of a swap; {@link #sweep} is the second. */

@@ -78,6 +78,9 @@ final class Recovery {
             }
         }
         stored.checkpointAll();
+        for (StoredLog log : logs.values()) {
+            stored.sweeper.discardDrafts(log);
+        }
     }
 
     private void loadLogs(boolean lost) throws IOException {
@@ -87,7 +90,7 @@ final class Recovery {
             if (log.state.compaction.swapPending != CompactionState.NO_SWAP) {
                 stored.markDirty(log);
             }
-            stored.sweeper.sweepWithDrafts(log);
+            stored.sweeper.resume(log);
             checkLengths(log);
             if (lost) {
                 // The files may be all that is left of what followed the checkpoint.

@@ -138,12 +138,12 @@ final class Upkeep {
             }
         }
         logs.checkpoint(changed);
-        rolled.forEach(StoredLog::publish);
         for (StoredLog log : shortened) {
             events.reportStart(log, log.state.startOffset);
             log.publishInPlaceOfOldFiles();
             logs.sweeper.sweep(log);
         }
+        rolled.forEach(StoredLog::publish);
         rolled.clear();
         shortened.clear();
     }

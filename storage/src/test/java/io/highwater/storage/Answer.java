@@ -25,6 +25,10 @@ final class Answer<T> implements Outcome<T> {
         return result.isDone();
     }
 
+    boolean refused() {
+        return result.isCompletedExceptionally();
+    }
+
     T value() {
         assertThat(result).isCompleted();
         return result.join();

@@ -14,6 +14,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random work, random interleavings and random crashes, against a model. -Dseeds=N runs more of them. */
 class ModelTest {
+    private static final List<LogSettings> SETTINGS = List.of(
+            LogModel.SMALL_SEGMENTS,
+            LogSettings.KEEP_ALL.withSegmentBytes(200_000),
+            LogModel.SMALL_SEGMENTS.withSegmentMillis(3_000, 1_000).withRetention(8_000, 25_000),
+            LogModel.COMPACTED,
+            LogModel.COMPACTED.withSegmentMillis(2_000, 0).withRetention(15_000, 40_000));
+
     private SimulatedStore broker;
     private Random random;
     private List<LogModel> logs;
@@ -27,8 +34,9 @@ class ModelTest {
     void theStoreKeepsEveryPromiseWhateverHappens(long seed) throws IOException {
         random = new Random(seed * 0x9E3779B97F4A7C15L);
         broker = new SimulatedStore(random.nextLong()).start();
-        logs = IntStream.range(0, 4)
-                .mapToObj(index -> new LogModel(broker, new PartitionId(new UUID(7, 7), index), random))
+        logs = IntStream.range(0, SETTINGS.size())
+                .mapToObj(index ->
+                        new LogModel(broker, new PartitionId(new UUID(7, 7), index), SETTINGS.get(index), random))
                 .toList();
         for (int life = 0; life < 8; life++) {
             for (int step = random.nextInt(300); step > 0; step--) {
@@ -43,7 +51,7 @@ class ModelTest {
 
     private void act(boolean diskWorks) {
         LogModel log = logs.get(random.nextInt(logs.size()));
-        int dice = random.nextInt(200);
+        int dice = random.nextInt(206);
         if (dice < 90) {
             log.append(random.nextInt(10) == 0 ? random.nextInt(6_000) : random.nextInt(900));
         } else if (dice < 93) {
@@ -56,6 +64,12 @@ class ModelTest {
             broker.tick(random.nextInt(random.nextBoolean() ? 300 : 1_500));
         } else if (dice < 120 && diskWorks) {
             log.check();
+        } else if (dice >= 205) {
+            log.reset(random.nextBoolean() ? log.endOffset() + random.nextInt(50) : random.nextInt(50));
+        } else if (dice >= 202) {
+            log.advanceStart(log.endOffset() - random.nextInt(random.nextBoolean() ? 5 : 80));
+        } else if (dice >= 200 && diskWorks) {
+            log.checkAll();
         } else if (dice < 150) {
             broker.allShards().forEach(LogShard::flush);
         } else {

@@ -26,8 +26,8 @@ class PowerCutTest {
             broker = new SimulatedStore(seed);
             broker.settings = broker.settings.withSizes(64 << 10, 64 << 10);
             broker.start();
-            log = new LogModel(broker, A, new Random(1));
-            neighbour = new LogModel(broker, B, new Random(2));
+            log = new LogModel(broker, A, LogModel.SMALL_SEGMENTS, new Random(1));
+            neighbour = new LogModel(broker, B, LogSettings.KEEP_ALL, new Random(2));
             broker.disk.failAfter(failingStep);
             List<Runnable> story = List.of(
                     () -> append(3),

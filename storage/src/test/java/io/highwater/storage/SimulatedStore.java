@@ -16,6 +16,7 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.common.compress.Compression;
 
 /** A store on a simulated disk and simulated threads, through any number of restarts. */
 final class SimulatedStore implements LogShard.Listener {
@@ -132,6 +133,61 @@ final class SimulatedStore implements LogShard.Listener {
             tick(250);
             settle();
         }
+    }
+
+    /** Lets that time go by at once, and then enough for all that it sets off. */
+    void jump(long millis) {
+        tick(millis);
+        idle();
+    }
+
+    void commit(PartitionId partition) {
+        log(partition).setHighWatermark(log(partition).endOffset());
+    }
+
+    /** Appends and syncs one batch of records written as "key=value", or "key=" for a tombstone. */
+    void put(PartitionId partition, String... records) {
+        PartitionLog log = log(partition);
+        log.appendAsLeader(
+                Entry.batch(Compression.NONE, -1, -1, wallClockMillis(), records), Math.max(0, log.lastEpoch()));
+        settle();
+    }
+
+    /** Appends to the log what the other broker's has beyond it. */
+    void follow(SimulatedStore leader, PartitionId partition) {
+        while (log(partition).endOffset() < leader.log(partition).endOffset()) {
+            Batches batches = leader.read(partition, log(partition).endOffset(), Long.MAX_VALUE, 5_000, true)
+                    .value();
+            batches.buffers().forEach(buffer -> log(partition).appendAsFollower(buffer, Integer.MAX_VALUE));
+            batches.release();
+            settle();
+        }
+    }
+
+    /** All that a consumer gets. It begins again if retention overtakes it. */
+    List<Entry> entries(PartitionId partition) {
+        List<Entry> entries = new ArrayList<>();
+        PartitionLog log = log(partition);
+        long start = log.startOffset();
+        for (long offset = start; offset < log.endOffset(); ) {
+            Answer<Batches> answer = read(partition, offset, Long.MAX_VALUE, 1 << 20, true);
+            if (log.startOffset() != start) {
+                return entries(partition);
+            }
+            assertThat(answer.value().endOffset()).isGreaterThan(offset);
+            entries.addAll(Entry.drain(answer.value(), offset));
+            offset = answer.value().endOffset();
+        }
+        return entries;
+    }
+
+    /** Each as "offset:key=value". */
+    List<String> records(PartitionId partition) {
+        return entries(partition).stream().map(Entry::toString).toList();
+    }
+
+    long bytesOnDisk(PartitionId partition) {
+        return files(partition, "").stream().mapToLong(disk::sizeBytes).sum();
     }
 
     /** Long enough without appends for everything to be checkpointed. */

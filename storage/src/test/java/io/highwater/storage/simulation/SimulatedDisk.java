@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -19,11 +21,15 @@ import org.jspecify.annotations.Nullable;
  * synced, in files and in directories. Safe on any thread.
  */
 public final class SimulatedDisk implements Disk {
+    private static final long TOTAL_BYTES = 1L << 40;
+
     private final Random random;
     private final SimulatedDirectory root = new SimulatedDirectory();
     private final Set<Path> locks = new HashSet<>();
+    private final Map<Path, Runnable> interruptions = new HashMap<>();
     private long operations;
     private long failFrom = Long.MAX_VALUE;
+    private long freeBytes = TOTAL_BYTES;
     private long bytesRead;
     private int openFiles;
     private boolean lengthChanged;
@@ -39,6 +45,11 @@ public final class SimulatedDisk implements Disk {
     /** Lets this many more changes or syncs succeed. All later ones fail, until the process or the power is cut. */
     public synchronized void failAfter(long successes) {
         failFrom = operations + successes;
+    }
+
+    /** What it reports. Writes succeed regardless. */
+    public synchronized void setFreeBytes(long bytes) {
+        freeBytes = bytes;
     }
 
     /** How many changes and syncs there have been. */
@@ -89,8 +100,14 @@ public final class SimulatedDisk implements Disk {
         return bytes.array();
     }
 
+    /** Runs once, just before the file is next opened, as another thread might. */
+    public synchronized void beforeOpening(Path file, Runnable interruption) {
+        interruptions.put(file, interruption);
+    }
+
     @Override
     public synchronized DiskFile open(Path file, Access access) throws IOException {
+        Optional.ofNullable(interruptions.remove(file)).ifPresent(Runnable::run);
         if (find(file) == null && access != Access.READ && access != Access.READ_BLOCKS) {
             SimulatedDirectory directory = existingDirectory(file.getParent());
             operate();
@@ -164,13 +181,13 @@ public final class SimulatedDisk implements Disk {
     }
 
     @Override
-    public long totalBytes(Path directory) {
-        return Long.MAX_VALUE;
+    public synchronized long freeBytes(Path directory) {
+        return freeBytes;
     }
 
     @Override
-    public long freeBytes(Path directory) {
-        return 1L << 40;
+    public long totalBytes(Path directory) {
+        return TOTAL_BYTES;
     }
 
     private void operate() throws IOException {
