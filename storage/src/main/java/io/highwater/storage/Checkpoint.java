@@ -28,8 +28,8 @@ record Checkpoint(
                 journalSpent);
     }
 
-    Checkpoint spent() {
-        return new Checkpoint(journalId, journalBytes, replayFrom, syncedThrough, uptimeMillis, true);
+    Checkpoint spent(long newUptimeMillis) {
+        return new Checkpoint(journalId, journalBytes, replayFrom, syncedThrough, newUptimeMillis, true);
     }
 
     void writeTo(ByteBuffer out) {

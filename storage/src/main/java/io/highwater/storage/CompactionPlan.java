@@ -6,7 +6,7 @@ import java.util.Set;
 /**
  * All that one pass of compaction knows of its log, taken on the segment writer's thread.
  *
- * @param cuts the log's count of cuts and deletions when the pass began
+ * @param cuts the log's count of cuts, deletions and passes called off when the pass began
  * @param segments the first ones of the log, at least one
  * @param dirtyOffset the records from here on have not yet removed those that they supersede
  * @param rememberedBatches the base offsets of the batches that producers may still send again
@@ -40,7 +40,12 @@ record CompactionPlan(
         return segments.get(segments.size() - 1).endOffset();
     }
 
-    /** False for good once the log has been cut or deleted. */
+    /** Whether the pass might now remove records that the topic is meant to keep. */
+    boolean settingsChanged() {
+        return !log.policy.settings().compaction().equals(rules.settings().compaction());
+    }
+
+    /** False for good once the log has been cut or deleted, or the pass called off. */
     boolean isCurrent() {
         return log.cuts() == cuts;
     }

@@ -23,6 +23,10 @@ final class CompactionState {
     /** The base offset of a segment whose bytes may still be in that pass's draft. */
     long swapPending = NO_SWAP;
 
+    void raiseTombstoneHorizon(long offset) {
+        tombstoneHorizon = Math.max(tombstoneHorizon, offset);
+    }
+
     void writeTo(DataOutputStream out) throws IOException {
         out.writeLong(compactedOffset);
         out.writeLong(tombstoneHorizon);

@@ -83,6 +83,9 @@ final class Compactions {
 
     /** One at a time, since each costs syncs. Returns whether there are more. */
     boolean takeReport(LogEvents events) throws IOException {
+        if (running != null && running.settingsChanged()) {
+            running.log().outdatePass();
+        }
         Cleaner.Report report = cleaner.nextReport();
         if (report instanceof Cleaner.Cleaned cleaned) {
             swap(cleaned, events);
@@ -111,7 +114,7 @@ final class Compactions {
         log.state.replaceSegments(segment);
         CompactionState state = log.state.compaction;
         state.compactedOffset = Math.max(state.compactedOffset, cleaned.compactedOffset());
-        state.tombstoneHorizon = Math.max(state.tombstoneHorizon, cleaned.tombstoneHorizon());
+        state.raiseTombstoneHorizon(cleaned.tombstoneHorizon());
         state.unfilteredOffset = Math.min(state.unfilteredOffset, cleaned.unfilteredOffset());
         state.pass = plan.number();
         state.swapPending = segment.baseOffset();

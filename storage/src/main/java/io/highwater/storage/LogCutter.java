@@ -37,6 +37,10 @@ final class LogCutter {
         LogState state = log.state;
         EpochHistory epochs = state.epochs;
         log.outdateExtent();
+        if (!repair && offset < state.highWatermark && mayBeCompacted(log)) {
+            // After an unclean election. What stays may lack values that only the records being cut had superseded.
+            state.compaction.raiseTombstoneHorizon(state.highWatermark);
+        }
         if (offset < state.endOffset()) {
             snapshots.rewind(log, offset);
             if (!readOn(log, offset, epochs)) {
@@ -54,6 +58,11 @@ final class LogCutter {
         state.compaction.compactedOffset = Math.min(state.compaction.compactedOffset, state.endOffset());
         log.compactionGoalOffset = 0;
         state.cutPending = true;
+    }
+
+    private static boolean mayBeCompacted(StoredLog log) {
+        return log.state.compaction.pass > 0
+                || log.policy.settings().compaction().isPresent();
     }
 
     /** As {@link #cutState}, for a log whose active segment is not open. Nothing of it has to reach the files. */
@@ -126,6 +135,10 @@ final class LogCutter {
                         state.roll();
                     }
                     state.apply(cursor.batch(), 0, status.uptimeMillis());
+                    if (epochs == null && hasGaps(cursor.batch())) {
+                        // Nothing tells any more whether a record that is gone was a tombstone.
+                        state.compaction.raiseTombstoneHorizon(state.endOffset());
+                    }
                 }
             } catch (DamagedBytes end) {
                 LOG.debug("The good batches of a file end here, and the next file may go on: {}", end.getMessage());
@@ -135,6 +148,10 @@ final class LogCutter {
             }
         }
         return true;
+    }
+
+    private static boolean hasGaps(ByteBuffer batch) {
+        return BatchFormat.recordCount(batch, 0) < BatchFormat.endOffset(batch, 0) - BatchFormat.baseOffset(batch, 0);
     }
 
     private void setAsideBeyondEnd(StoredLog log) throws IOException {

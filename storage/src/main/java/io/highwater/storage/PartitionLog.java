@@ -49,6 +49,9 @@ public interface PartitionLog {
     /**
      * The offset after the last tombstone that compaction has let expire, or what the last reset gave if that is higher. It
      * is durable, outlasts cuts, and has risen before any read can miss that tombstone. Nothing announces a rise.
+     *
+     * <p>Salvaged batches raise it past their last gap. A cut of a compacted log below its high watermark raises it past
+     * the new end, so that the log is copied anew rather than continued.
      */
     long tombstoneHorizon();
 

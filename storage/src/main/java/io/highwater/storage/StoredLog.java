@@ -96,6 +96,11 @@ final class StoredLog {
         cuts++;
     }
 
+    /** Calls off the pass of compaction that is under way, as a cut does. */
+    synchronized void outdatePass() {
+        cuts++;
+    }
+
     synchronized int cuts() {
         return cuts;
     }

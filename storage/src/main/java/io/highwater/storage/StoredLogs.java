@@ -167,7 +167,7 @@ final class StoredLogs implements Closeable {
     /** Records a clean stop. */
     void finish() throws IOException {
         checkpointAll();
-        catalog.append(catalog.checkpoint().spent(), List.of());
+        catalog.append(catalog.checkpoint().spent(status.uptimeMillis()), List.of());
     }
 
     @Override
