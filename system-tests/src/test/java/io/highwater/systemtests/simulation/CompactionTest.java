@@ -116,6 +116,24 @@ class CompactionTest {
         assertThat(cluster.stored(C)).containsExactly("kept=1");
     }
 
+    @Test
+    void aValueThatOnlyALostRecordSupersededIsBackAfterAnUncleanElection() {
+        cluster.produce(ALL, "k=1");
+        cluster.produce(ALL, "kept=1");
+        cluster.crash(C);
+        cluster.produce(ALL, "k=lost");
+        awaitStored(A, "kept=1", "k=lost");
+        cluster.crash(A);
+        cluster.crash(B);
+        cluster.start(C);
+        cluster.parts().invariants.waive(cluster.id());
+        cluster.elect(C, true).result();
+
+        cluster.start(A);
+        cluster.awaitIsr(A, C);
+        assertThat(cluster.stored(A)).containsExactly("k=1", "kept=1");
+    }
+
     private void awaitStored(int broker, String... values) {
         for (int second = 0; second < 60 && !cluster.stored(broker).equals(List.of(values)); second++) {
             cluster.runFor(1_000);
