@@ -30,7 +30,8 @@ public final class Fixtures {
                 new BrokerAddresses(Map.of("client", endpoint), endpoint, endpoint),
                 rack,
                 1,
-                List.of());
+                List.of(),
+                Long.MAX_VALUE);
     }
 
     public static Command.CreateTopic creation(String name, Integer partitions, Integer factor) {

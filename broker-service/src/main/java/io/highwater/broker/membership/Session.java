@@ -66,7 +66,7 @@ public final class Session {
             return;
         }
         if (registered == null) {
-            ask(registration, this::registered);
+            ask(registration.havingSeen(newest.version()), this::registered);
         } else {
             Runnable heard = whenHeard;
             ask(
@@ -156,6 +156,10 @@ public final class Session {
 
     private void refused(Refusal refusal) {
         ErrorCode error = refusal.code();
+        if (registered == null && error == ErrorCode.STALE_BROKER_EPOCH) {
+            // The usual answer to a start that is quicker than its first image.
+            return;
+        }
         if (error == ErrorCode.DUPLICATE_BROKER_REGISTRATION) {
             duplicateSinceMillis = Math.min(duplicateSinceMillis, nowMillis);
             if (nowMillis - duplicateSinceMillis > PREDECESSOR_MILLIS) {

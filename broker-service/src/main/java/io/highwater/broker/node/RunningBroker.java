@@ -104,7 +104,8 @@ final class RunningBroker {
                 settings.addresses(managementPort),
                 settings.rack(),
                 loops.all().size(),
-                damaged);
+                damaged,
+                0);
         // Clients are let in with the first image, and the controller hears of that image only afterwards.
         CompletableFuture<?> listening = images.at(1).thenRunAsync(() -> FailStop.run(this::letClientsIn));
         session = new SessionThread(

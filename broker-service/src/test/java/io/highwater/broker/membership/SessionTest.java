@@ -34,7 +34,8 @@ class SessionTest {
                     new BrokerAddresses(Map.of("client", ENDPOINT), ENDPOINT, ENDPOINT),
                     null,
                     1,
-                    List.of()),
+                    List.of(),
+                    0),
             new Unregistered());
     private long nowMillis;
 
@@ -51,6 +52,12 @@ class SessionTest {
     void timeWithoutAControllerDoesNotCountAgainstTheWaitForAPredecessor() {
         refuseFor(600, ErrorCode.NOT_CONTROLLER, "No controller answers");
         refuseFor(30, ErrorCode.DUPLICATE_BROKER_REGISTRATION, "Broker 1 is running");
+        assertThat(failures).isEmpty();
+    }
+
+    @Test
+    void aProcessThatHasNotSeenItsPredecessorYetAsksAgain() {
+        refuseFor(3, ErrorCode.STALE_BROKER_EPOCH, "Broker 1 is in epoch 7");
         assertThat(failures).isEmpty();
     }
 

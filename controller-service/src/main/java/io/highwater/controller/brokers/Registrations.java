@@ -48,6 +48,14 @@ public final class Registrations {
                             + old.addresses().replication()
                             + ". If it has just died, try again; if not, give each broker its own highwater.node-id.");
         }
+        if (old != null && request.seenVersion() < old.epoch()) {
+            // It may be a late copy from a process that has since died. Taken as a new disk, it would cost the present
+            // one its place in every ELR. A live process sees the newer image and asks again.
+            throw new Refusal(
+                    ErrorCode.STALE_BROKER_EPOCH,
+                    "This request was made without knowing that broker " + old.id() + " is in epoch " + old.epoch()
+                            + ".");
+        }
         Broker broker = new Broker(
                 request.brokerId(),
                 epoch,

@@ -47,6 +47,21 @@ class RegistrationTest {
     }
 
     @Test
+    void aLateCopyFromAnEarlierDiskDoesNotDisplaceThePresentOne() {
+        story.kill(1);
+        var earlier = Fixtures.registration(1, UUID.randomUUID(), null, 1)
+                .havingSeen(story.broker(1).epoch());
+        story.send(earlier);
+        story.kill(1);
+        var present = Fixtures.registration(1, UUID.randomUUID(), null, 1);
+        story.send(present);
+        story.kill(1);
+
+        story.assertRefused(earlier, ErrorCode.STALE_BROKER_EPOCH);
+        assertThat(story.broker(1).directoryId()).isEqualTo(present.directoryId());
+    }
+
+    @Test
     void aBrokerThatIsStillStartingIsNotDisplaced() {
         story.send(Fixtures.registration(4, UUID.randomUUID(), null, 1));
         story.assertRefused(
@@ -112,6 +127,7 @@ class RegistrationTest {
                 story.broker(1).addresses(),
                 null,
                 1,
-                List.of());
+                List.of(),
+                0);
     }
 }

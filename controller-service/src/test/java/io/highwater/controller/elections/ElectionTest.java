@@ -103,7 +103,8 @@ class ElectionTest {
                 old.addresses(),
                 null,
                 1,
-                List.of(story.partitionId("t"), new PartitionId(UUID.randomUUID(), 0))));
+                List.of(story.partitionId("t"), new PartitionId(UUID.randomUUID(), 0)),
+                old.epoch()));
         story.serve(1);
         assertState(NOBODY, List.of(), List.of(2, 3));
         story.offer(1, "intact", 0, 10, false);

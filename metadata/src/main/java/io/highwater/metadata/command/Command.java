@@ -19,6 +19,7 @@ public sealed interface Command<R extends Reply> {
      *
      * @param historyId the metadata history that its data belongs to; null for a new data directory
      * @param damaged replicas in which recovery found damage; treated as by {@link ReportDamage}
+     * @param seenVersion of the newest image that the process has. It may replace only a registration that this shows
      */
     record RegisterBroker(
             String clusterId,
@@ -29,8 +30,15 @@ public sealed interface Command<R extends Reply> {
             BrokerAddresses addresses,
             @Nullable String rack,
             int shards,
-            List<PartitionId> damaged)
-            implements Command<Reply.Registered> {}
+            List<PartitionId> damaged,
+            long seenVersion)
+            implements Command<Reply.Registered> {
+
+        public RegisterBroker havingSeen(long version) {
+            return new RegisterBroker(
+                    clusterId, historyId, brokerId, processId, directoryId, addresses, rack, shards, damaged, version);
+        }
+    }
 
     /** @param imageVersion the version that the broker's replicas have acted on */
     record Heartbeat(int brokerId, long brokerEpoch, long imageVersion, Intent intent) implements Command<Reply.Done> {

@@ -216,7 +216,8 @@ final class BrokerProcess implements Session.Effects {
                 logs().stream()
                         .filter(PartitionLog::damaged)
                         .map(PartitionLog::partition)
-                        .toList());
+                        .toList(),
+                0);
     }
 
     private final class ShardPeers implements Peers {
