@@ -11,9 +11,11 @@ import io.highwater.testkit.LocalCluster;
 import io.highwater.testkit.NodeProcess;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @HighwaterTest(controllers = 3, shared = false)
+@Tag("long")
 class ControllerFailureIT {
     @Test
     void recordsFlowWhileTheActiveControllerAndThenAllOfThemAreLost(LocalCluster cluster) throws Exception {

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Nodes know each other by name, and come back at other addresses as pods do. A hosts file stands in for DNS. */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "Other systems have only one loopback address")
+@Tag("long")
 class NewAddressIT {
     private static final String OLD_ADDRESS = "127.0.0.1";
     private static final String NEW_ADDRESS = "127.0.0.2";

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs seeded simulations: by default a fixed range, or those of {@code -Dseeds=17} or {@code -Dseeds=1-10000}. */
 class SimulationTest {
-    private static final String DEFAULT_SEEDS = "1-600";
+    private static final String DEFAULT_SEEDS = "1-1100";
 
     static LongStream seeds() {
         String[] range = System.getProperty("seeds", DEFAULT_SEEDS).split("-", 2);

@@ -19,9 +19,11 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @HighwaterTest(shared = false)
+@Tag("long")
 class GigabyteIT {
     private static final int RECORD_BYTES = 1024;
     private static final int RECORDS = 1 << 20;
