@@ -3,6 +3,8 @@ package io.highwater.storage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
+import java.util.HashSet;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,6 +23,9 @@ final class BatchFilter {
     private final LatestOffsets latest;
     private final long notedEnd;
     private final BatchRewriter rewriter;
+    /** The producers of whose present transaction something has been kept. */
+    private final Set<Long> needMarker = new HashSet<>();
+
     private long tombstoneHorizon;
     private long unfilteredOffset = Long.MAX_VALUE;
 
@@ -52,14 +57,18 @@ final class BatchFilter {
         }
         long endOffset = BatchFormat.endOffset(batch, 0);
         long oldHorizon = BatchFormat.deleteHorizon(batch, 0);
-        Kept kept = select(batch, oldHorizon <= wallClockMillis && endOffset <= plan.tombstonesExpireBelow());
+        boolean expired = oldHorizon <= wallClockMillis && endOffset <= plan.tombstonesExpireBelow();
+        boolean remembered = plan.rememberedBatches().contains(baseOffset);
+        Kept kept = BatchFormat.hasAttribute(batch, 0, BatchFormat.CONTROL_BIT)
+                ? selectMarker(batch, expired, remembered)
+                : selectData(batch, expired, remembered);
         long horizon = kept.tombstones() ? oldHorizon : Now.NEVER;
         if (kept.tombstones() && oldHorizon == Now.NEVER && endOffset <= notedEnd) {
             horizon = Now.after(wallClockMillis, plan.rules().compaction().tombstoneMillis());
         }
         if (kept.records().isEmpty()) {
             // A replica that copies the log learns its producers' sequences from these headers.
-            if (plan.rememberedBatches().contains(baseOffset)) {
+            if (remembered) {
                 draft.add(EmptyBatches.emptied(batch));
             } else {
                 draft.leaveOut(batch);
@@ -77,6 +86,30 @@ final class BatchFilter {
             return;
         }
         tombstoneHorizon = Math.max(tombstoneHorizon, kept.expiredEnd());
+    }
+
+    /**
+     * A marker expires like a tombstone once nothing of its transaction is left. It stays while it is its producer's last,
+     * whose number tells a late write, and while fetches name its transaction as aborted, or consumers would take the
+     * producer's later records for aborted too.
+     */
+    private Kept selectMarker(ByteBuffer batch, boolean expired, boolean remembered) {
+        boolean needed = needMarker.remove(batch.getLong(BatchFormat.PRODUCER_ID))
+                || remembered
+                || plan.aborted().includes(batch);
+        BitSet kept = new BitSet();
+        kept.set(0, needed || !expired);
+        return kept.isEmpty() ? new Kept(kept, false, BatchFormat.endOffset(batch, 0)) : new Kept(kept, !needed, 0);
+    }
+
+    private Kept selectData(ByteBuffer batch, boolean expired, boolean remembered) {
+        Kept kept = plan.aborted().includes(batch) ? new Kept(new BitSet(), false, 0) : select(batch, expired);
+        // Even a header opens a transaction on a replica that copies the log.
+        if (BatchFormat.hasAttribute(batch, 0, BatchFormat.TRANSACTIONAL_BIT)
+                && (remembered || !kept.records().isEmpty())) {
+            needMarker.add(batch.getLong(BatchFormat.PRODUCER_ID));
+        }
+        return kept;
     }
 
     /** A record without a key is from before the topic was compacted. Nothing supersedes it, so it stays. */

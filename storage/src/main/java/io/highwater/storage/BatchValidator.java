@@ -91,8 +91,9 @@ public final class BatchValidator {
         if (BatchFormat.hasAttribute(batch, 0, BatchFormat.CONTROL_BIT | BatchFormat.DELETE_HORIZON_BIT)) {
             throw invalid("Only a broker may write a control batch or a delete horizon.");
         }
-        if (BatchFormat.hasAttribute(batch, 0, BatchFormat.TRANSACTIONAL_BIT)) {
-            throw invalid("Transactions are not supported. Remove transactional.id from the producer.");
+        if (BatchFormat.hasAttribute(batch, 0, BatchFormat.TRANSACTIONAL_BIT)
+                && (batch.getLong(BatchFormat.PRODUCER_ID) < 0 || batch.getShort(BatchFormat.PRODUCER_EPOCH) < 0)) {
+            throw invalid("A transactional batch needs a producer id and epoch.");
         }
         if (batch.getLong(BatchFormat.PRODUCER_ID) >= 0 && batch.getInt(BatchFormat.BASE_SEQUENCE) < 0) {
             throw invalid("A batch with a producer id needs a sequence number of 0 or more.");

@@ -67,6 +67,10 @@ final class CompactionPass implements Closeable {
 
     /** Returns the offset of the first record that found no room, or else the batch's end. */
     private long noteKeys(ByteBuffer batch) {
+        if (BatchFormat.hasAttribute(batch, 0, BatchFormat.CONTROL_BIT)
+                || plan.aborted().includes(batch)) {
+            return BatchFormat.endOffset(batch, 0);
+        }
         try (RecordCursor records = new RecordCursor(batch, Long.MAX_VALUE)) {
             for (int left = BatchFormat.recordCount(batch, 0); left > 0; left--) {
                 records.next(latest.newKey());

@@ -20,7 +20,8 @@ record CompactionPlan(
         Extent extent,
         long dirtyOffset,
         long tombstonesExpireBelow,
-        Set<Long> rememberedBatches) {
+        Set<Long> rememberedBatches,
+        AbortedBatches aborted) {
 
     static CompactionPlan of(StoredLog log, CompactionRules rules, List<Segment> segments) {
         LogState state = log.state;
@@ -33,7 +34,8 @@ record CompactionPlan(
                 log.extent(),
                 Math.max(state.compaction.compactedOffset, state.firstBaseOffset()),
                 rules.tombstonesExpireBelow(state),
-                state.producers.rememberedBaseOffsets());
+                state.producers.rememberedBaseOffsets(),
+                new AbortedBatches(state.transactions.abortedBetween(0, state.endOffset())));
     }
 
     long endOffset() {

@@ -52,7 +52,7 @@ record CompactionRules(LogSettings settings, LogSettings.Compaction compaction, 
 
     /** What lies below it is final. A record that may yet be taken back must supersede nothing. */
     private static long stableOffset(LogState state) {
-        return state.highWatermark;
+        return state.transactions.stableOffset(state.highWatermark);
     }
 
     /** A tombstone goes only once an earlier pass has durably removed all that it hides. */

@@ -20,6 +20,7 @@ final class LogState {
 
     EpochHistory epochs = EpochHistory.EMPTY;
     Producers producers = new Producers();
+    TransactionIndex transactions = new TransactionIndex();
     final CompactionState compaction = new CompactionState();
 
     /** The first segment may begin before it. */
@@ -64,6 +65,7 @@ final class LogState {
                 .filter(segment -> segment.endOffset() > startOffset)
                 .toList();
         epochs = epochs.from(firstBaseOffset() - 1);
+        transactions.forgetBelow(firstBaseOffset());
     }
 
     /** Puts a compacted segment in place of the closed ones whose offsets it covers. */
@@ -80,6 +82,7 @@ final class LogState {
         active = Segment.empty(offset);
         epochs = EpochHistory.before(offset, epochBefore);
         producers = Producers.unknownBelow(offset);
+        transactions = new TransactionIndex();
         startOffset = offset;
         highWatermark = offset;
         damagedFrom = damaged() ? offset : INTACT;
@@ -115,6 +118,7 @@ final class LogState {
 
     void apply(ByteBuffer bytes, int at, long uptimeMillis) {
         epochs = epochs.withBatch(BatchFormat.leaderEpoch(bytes, at), BatchFormat.baseOffset(bytes, at));
+        transactions.apply(bytes, at, producers, highWatermark);
         producers.apply(bytes, at, uptimeMillis);
         active = active.withBatch(bytes, at, uptimeMillis);
     }
@@ -127,6 +131,7 @@ final class LogState {
         active = place;
         epochs = epochs.below(place.endOffset());
         producers = producersThen;
+        transactions.rewindTo(place.endOffset(), producers);
     }
 
     void writeTo(DataOutputStream out) throws IOException {
@@ -143,6 +148,7 @@ final class LogState {
         }
         epochs.writeTo(out);
         producers.writeTo(out);
+        transactions.writeTo(out);
     }
 
     static LogState readFrom(ByteBuffer in) {
@@ -162,6 +168,7 @@ final class LogState {
         state.active = Segment.readFrom(in);
         state.epochs = EpochHistory.readFrom(in);
         state.producers = Producers.readFrom(in);
+        state.transactions = TransactionIndex.readFrom(in, state.producers);
         return state;
     }
 }

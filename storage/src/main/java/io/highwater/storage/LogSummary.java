@@ -7,6 +7,7 @@ record LogSummary(
         long highWatermark,
         EpochHistory epochs,
         Producers producers,
+        TransactionIndex transactions,
         boolean empty,
         boolean damaged,
         boolean hasSetAside) {
@@ -18,6 +19,7 @@ record LogSummary(
                 state.highWatermark,
                 state.epochs,
                 state.producers.copy(),
+                state.transactions.copy(),
                 state.isEmpty(),
                 state.damaged(),
                 state.hasSetAside);

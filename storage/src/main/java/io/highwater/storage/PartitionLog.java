@@ -2,7 +2,9 @@ package io.highwater.storage;
 
 import io.highwater.metadata.PartitionId;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One replica's log. Offsets named "end" are exclusive.
@@ -85,6 +87,25 @@ public interface PartitionLog {
 
     /** Cheap; it reaches the journal lazily. */
     void setHighWatermark(long offset);
+
+    /**
+     * The high watermark, or the first offset of a transaction whose marker is absent or not below it, if that is lower.
+     * At least the start. It moves only when one of those two does.
+     */
+    long lastStableOffset();
+
+    /**
+     * The aborted transactions that reach into a range below the last stable offset.
+     *
+     * @throws io.highwater.metadata.Refusal if the range begins before the log does
+     */
+    List<AbortedTransaction> abortedBetween(long fromOffset, long endOffset);
+
+    /** Null for a producer that has written nothing here, or has been forgotten. */
+    @Nullable
+    ProducerStatus producer(long id);
+
+    List<ProducerStatus> producers();
 
     /**
      * Checks the producer's sequence and stores a copy of the batch, stamped with its offset and the epoch. A retry of a

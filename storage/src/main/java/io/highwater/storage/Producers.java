@@ -10,9 +10,11 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a log's batches say about its idempotent producers, and the rules for their next batches. */
@@ -44,6 +46,22 @@ final class Producers {
         final Deque<Remembered> batches = new ArrayDeque<>(REMEMBERED_BATCHES);
         short epoch;
         long lastWriteMillis;
+        long lastTimestamp;
+        ProducerTransactions transactions = ProducerTransactions.NONE;
+        /** Known from a marker alone, and perhaps forgotten before it, in the middle of its epoch. */
+        boolean sequenceUnknown;
+
+        ProducerStatus status(long id) {
+            return new ProducerStatus(
+                    id,
+                    epoch,
+                    batches.isEmpty() ? -1 : (batches.getLast().nextSequence() - 1) & Integer.MAX_VALUE,
+                    lastTimestamp,
+                    transactions.coordinatorEpoch(),
+                    transactions.markerNumber(),
+                    transactions.markerOffset(),
+                    transactions.openOffset());
+        }
     }
 
     /** The least recently used comes first. */
@@ -68,7 +86,7 @@ final class Producers {
     @Nullable
     Appended check(ByteBuffer batch) {
         long id = batch.getLong(BatchFormat.PRODUCER_ID);
-        if (id < 0) {
+        if (id < 0 || BatchFormat.hasAttribute(batch, 0, BatchFormat.CONTROL_BIT)) {
             return null;
         }
         short epoch = batch.getShort(BatchFormat.PRODUCER_EPOCH);
@@ -82,6 +100,12 @@ final class Producers {
                     ErrorCode.INVALID_PRODUCER_EPOCH,
                     "Producer " + id + " sent epoch " + epoch + ", but has already written with " + producer.epoch
                             + ".");
+        } else if (producer.transactions.open() && !BatchFormat.hasAttribute(batch, 0, BatchFormat.TRANSACTIONAL_BIT)) {
+            throw new Refusal(
+                    ErrorCode.INVALID_TXN_STATE,
+                    "Producer " + id + " has an open transaction, and cannot write outside it.");
+        } else if (epoch == producer.epoch && producer.batches.isEmpty()) {
+            expected = producer.sequenceUnknown ? sequence : 0;
         } else if (epoch == producer.epoch) {
             expected = producer.batches.getLast().nextSequence();
             if (sequence != expected) {
@@ -105,20 +129,28 @@ final class Producers {
     void apply(ByteBuffer bytes, int at, long uptimeMillis) {
         long id = bytes.getLong(at + BatchFormat.PRODUCER_ID);
         if (id >= 0) {
+            int known = byId.size();
             Producer producer = byId.computeIfAbsent(id, unused -> new Producer());
             short epoch = bytes.getShort(at + BatchFormat.PRODUCER_EPOCH);
             if (epoch != producer.epoch) {
                 producer.batches.clear();
-            } else if (producer.batches.size() == REMEMBERED_BATCHES) {
-                producer.batches.removeFirst();
             }
+            producer.sequenceUnknown = producer.batches.isEmpty()
+                    && (byId.size() > known ? forgotAny : producer.sequenceUnknown && epoch == producer.epoch);
             producer.epoch = epoch;
             producer.lastWriteMillis = uptimeMillis;
-            producer.batches.addLast(new Remembered(
-                    bytes.getInt(at + BatchFormat.BASE_SEQUENCE),
-                    bytes.getInt(at + BatchFormat.LAST_OFFSET_DELTA),
-                    BatchFormat.baseOffset(bytes, at),
-                    BatchFormat.logAppendTime(bytes, at)));
+            producer.lastTimestamp = BatchFormat.maxTimestamp(bytes, at);
+            producer.transactions = producer.transactions.with(bytes, at);
+            if (!BatchFormat.hasAttribute(bytes, at, BatchFormat.CONTROL_BIT)) {
+                if (producer.batches.size() == REMEMBERED_BATCHES) {
+                    producer.batches.removeFirst();
+                }
+                producer.batches.addLast(new Remembered(
+                        bytes.getInt(at + BatchFormat.BASE_SEQUENCE),
+                        bytes.getInt(at + BatchFormat.LAST_OFFSET_DELTA),
+                        BatchFormat.baseOffset(bytes, at),
+                        BatchFormat.logAppendTime(bytes, at)));
+            }
             forgetExpired(uptimeMillis);
         } else if (EmptyBatches.isFiller(bytes, at)) {
             // It may stand for all the batches of some producer.
@@ -126,22 +158,40 @@ final class Producers {
         }
     }
 
-    /** Where the batches begin whose retries would be recognised. */
+    /** Where the batches begin whose retries would be recognised, markers included. */
     Set<Long> rememberedBaseOffsets() {
         return byId.values().stream()
-                .flatMap(producer -> producer.batches.stream())
-                .map(Remembered::baseOffset)
+                .flatMap(producer -> Stream.concat(
+                        producer.batches.stream().map(Remembered::baseOffset),
+                        Stream.of(producer.transactions.markerOffset())))
                 .collect(Collectors.toSet());
     }
 
     private void forgetExpired(long uptimeMillis) {
         Iterator<Producer> oldestFirst = byId.values().iterator();
-        while (oldestFirst.hasNext()
-                && uptimeMillis - oldestFirst.next().lastWriteMillis
-                        > (byId.size() > CROWD ? CROWDED_EXPIRY_MILLIS : EXPIRY_MILLIS)) {
-            oldestFirst.remove();
-            forgotAny = true;
+        while (oldestFirst.hasNext()) {
+            Producer producer = oldestFirst.next();
+            if (uptimeMillis - producer.lastWriteMillis
+                    <= (byId.size() > CROWD ? CROWDED_EXPIRY_MILLIS : EXPIRY_MILLIS)) {
+                return;
+            }
+            if (!producer.transactions.open()) {
+                oldestFirst.remove();
+                forgotAny = true;
+            }
         }
+    }
+
+    @Nullable
+    ProducerStatus status(long id) {
+        Producer producer = byId.get(id);
+        return producer == null ? null : producer.status(id);
+    }
+
+    List<ProducerStatus> statuses() {
+        return byId.entrySet().stream()
+                .map(entry -> entry.getValue().status(entry.getKey()))
+                .toList();
     }
 
     Producers copy() {
@@ -151,6 +201,9 @@ final class Producers {
             Producer twin = new Producer();
             twin.epoch = producer.epoch;
             twin.lastWriteMillis = producer.lastWriteMillis;
+            twin.lastTimestamp = producer.lastTimestamp;
+            twin.transactions = producer.transactions;
+            twin.sequenceUnknown = producer.sequenceUnknown;
             twin.batches.addAll(producer.batches);
             copy.byId.put(id, twin);
         });
@@ -165,6 +218,9 @@ final class Producers {
             out.writeLong(entry.getKey());
             out.writeShort(producer.epoch);
             out.writeLong(producer.lastWriteMillis);
+            out.writeLong(producer.lastTimestamp);
+            producer.transactions.writeTo(out);
+            out.writeBoolean(producer.sequenceUnknown);
             out.writeByte(producer.batches.size());
             for (Remembered batch : producer.batches) {
                 out.writeInt(batch.firstSequence());
@@ -183,6 +239,9 @@ final class Producers {
             producers.byId.put(in.getLong(), producer);
             producer.epoch = in.getShort();
             producer.lastWriteMillis = in.getLong();
+            producer.lastTimestamp = in.getLong();
+            producer.transactions = ProducerTransactions.readFrom(in);
+            producer.sequenceUnknown = in.get() != 0;
             for (int batches = in.get(); batches > 0; batches--) {
                 producer.batches.add(new Remembered(in.getInt(), in.getInt(), in.getLong(), in.getLong()));
             }

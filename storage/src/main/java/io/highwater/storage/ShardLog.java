@@ -4,9 +4,11 @@ import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A log as its event loop sees it: ahead of the journal, and far ahead of the segment files. */
 final class ShardLog implements PartitionLog {
@@ -24,6 +26,7 @@ final class ShardLog implements PartitionLog {
     private long highWatermark;
     private EpochHistory epochs = EpochHistory.EMPTY;
     private Producers producers = new Producers();
+    private TransactionIndex transactions = new TransactionIndex();
     private boolean empty;
     private boolean damaged;
     private boolean hasSetAside;
@@ -54,6 +57,7 @@ final class ShardLog implements PartitionLog {
         highWatermark = Math.min(Math.max(highWatermark, summary.highWatermark()), endOffset);
         epochs = summary.epochs();
         producers = summary.producers();
+        transactions = summary.transactions();
         empty = summary.empty();
         damaged = summary.damaged();
         hasSetAside = summary.hasSetAside();
@@ -118,6 +122,7 @@ final class ShardLog implements PartitionLog {
         if (offset > startOffset && isSteady()) {
             startOffset = offset;
             highWatermark = Math.max(highWatermark, offset);
+            transactions.forgetBelow(offset);
             shard.announceStart(this);
         }
     }
@@ -163,6 +168,19 @@ final class ShardLog implements PartitionLog {
     }
 
     @Override
+    public long lastStableOffset() {
+        return Math.max(startOffset, transactions.stableOffset(highWatermark));
+    }
+
+    @Override
+    public List<AbortedTransaction> abortedBetween(long fromOffset, long end) {
+        if (fromOffset < startOffset) {
+            throw refusal(ErrorCode.OFFSET_OUT_OF_RANGE, "no longer has offset " + fromOffset);
+        }
+        return transactions.abortedBetween(fromOffset, end);
+    }
+
+    @Override
     public void setHighWatermark(long offset) {
         long bounded = Math.max(startOffset, Math.min(offset, endOffset));
         if (bounded != highWatermark && !watermarkMoved) {
@@ -177,6 +195,16 @@ final class ShardLog implements PartitionLog {
             shard.submit(new Change.HighWatermark(stored, highWatermark));
         }
         watermarkMoved = false;
+    }
+
+    @Override
+    public @Nullable ProducerStatus producer(long id) {
+        return producers.status(id);
+    }
+
+    @Override
+    public List<ProducerStatus> producers() {
+        return producers.statuses();
     }
 
     @Override
@@ -216,6 +244,7 @@ final class ShardLog implements PartitionLog {
         Change.Append batch = shard.append(stored, source, at, baseOffset, leaderEpoch, segmentBytes);
         recent.add(batch);
         epochs = epochs.withBatch(leaderEpoch, baseOffset);
+        transactions.apply(batch.chunk().bytes(), batch.position(), producers, highWatermark);
         producers.apply(
                 batch.chunk().bytes(), batch.position(), shard.shared.status().uptimeMillis());
         endOffset = batch.endOffset();

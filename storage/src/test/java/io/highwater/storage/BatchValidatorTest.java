@@ -167,7 +167,7 @@ class BatchValidatorTest {
                 withBody(plain(), BatchFormat.TRANSACTIONAL_BIT, body(plain())),
                 ANYTHING,
                 INVALID_RECORD,
-                "Transactions");
+                "producer id");
         assertRefused(
                 withBody(plain(), BatchFormat.LOG_APPEND_TIME_BIT, body(plain())),
                 ANYTHING,

@@ -52,6 +52,11 @@ record KeyedLog(SimulatedStore broker, PartitionId partition) {
                 MemoryRecords.withIdempotentRecords(Compression.NONE, producerId, (short) 0, sequence, records(pairs)));
     }
 
+    ProducedBatch transactional(long producerId, int epoch, int sequence, String... pairs) {
+        return validated(MemoryRecords.withTransactionalRecords(
+                Compression.NONE, producerId, (short) epoch, sequence, records(pairs)));
+    }
+
     private ProducedBatch validated(MemoryRecords records) {
         return BatchValidator.validate(records.buffer(), TestBatches.ANYTHING, broker.wallClockMillis());
     }

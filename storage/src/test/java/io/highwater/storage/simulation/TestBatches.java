@@ -30,6 +30,12 @@ public final class TestBatches {
                 Compression.NONE, producerId, (short) epoch, sequence, records(values)));
     }
 
+    public static ProducedBatch transactional(long producerId, int epoch, int sequence, String... values) {
+        return new ProducedBatch(MemoryRecords.withTransactionalRecords(
+                        Compression.NONE, producerId, (short) epoch, sequence, records(values))
+                .buffer());
+    }
+
     /** One record of that value for each timestamp. */
     public static ProducedBatch timed(String value, long... timestamps) {
         SimpleRecord[] records = LongStream.of(timestamps)
