@@ -9,7 +9,9 @@ import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
+import io.highwater.storage.AbortedTransaction;
 import io.highwater.storage.Batches;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,7 @@ final class Cursor {
     private PartitionStatus status = UNRESOLVED;
     private PartitionStatus reported = UNRESOLVED;
     private @Nullable Batches batches;
+    private List<AbortedTransaction> aborted = List.of();
 
     /** @param onChange called at home when the partition has to be looked at again */
     Cursor(FetchKey key, Position position, Router router, Consumer<Cursor> onChange) {
@@ -103,8 +106,9 @@ final class Cursor {
         status = PartitionStatus.failed(error, LeaderHint.beside(error, image, watch().partition));
     }
 
-    void hold(Batches read) {
+    void hold(Batches read, List<AbortedTransaction> abortedInThem) {
         batches = read;
+        aborted = abortedInThem;
     }
 
     @Nullable
@@ -125,8 +129,9 @@ final class Cursor {
     }
 
     Fetched report() {
-        Fetched fetched =
-                new Fetched(key, status, batches, batches == null ? 0 : batches.endOffset() - position.offset());
+        Fetched fetched = batches == null
+                ? new Fetched(key, status, null, 0, List.of())
+                : new Fetched(key, status, batches, batches.endOffset() - position.offset(), aborted);
         reported = status;
         batches = null;
         return fetched;

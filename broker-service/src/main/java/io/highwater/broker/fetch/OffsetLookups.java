@@ -40,11 +40,12 @@ public final class OffsetLookups {
         this.router = router;
     }
 
-    /** Fails with a {@link Refusal}. Finds nothing at or past the high watermark but the watermark itself. */
+    /** Fails with a {@link Refusal}. Finds nothing at or past the end of what the caller may read, but that end. */
     public CompletableFuture<Optional<TimedOffset>> find(
-            String topic, int partition, int callerEpoch, Mark mark, long timestamp) {
+            String topic, int partition, int callerEpoch, Mark mark, long timestamp, boolean readCommitted) {
         return ask(topic, partition, callerEpoch, (leader, outcome) -> {
             PartitionLog log = leader.log();
+            long endOffset = readCommitted ? log.lastStableOffset() : leader.highWatermark();
             switch (mark) {
                 case EARLIEST -> {
                     int epoch = log.epochAt(log.startOffset());
@@ -52,17 +53,15 @@ public final class OffsetLookups {
                 }
                 case LATEST -> {
                     requireCurrent(leader);
-                    outcome.succeeded(at(leader.highWatermark(), leader.leaderEpoch()));
+                    outcome.succeeded(at(endOffset, leader.leaderEpoch()));
                 }
                 case MAX_TIMESTAMP -> {
                     requireCurrent(leader);
-                    log.findMaxTimestamp(leader.highWatermark(), outcome);
+                    log.findMaxTimestamp(endOffset, outcome);
                 }
                 case AT_TIMESTAMP ->
                     log.findByTimestamp(
-                            timestamp,
-                            leader.highWatermark(),
-                            leader.highWatermarkCurrent() ? outcome : new OnlyIfFound(outcome));
+                            timestamp, endOffset, leader.highWatermarkCurrent() ? outcome : new OnlyIfFound(outcome));
                 case TIERED -> outcome.succeeded(Optional.empty());
             }
         });

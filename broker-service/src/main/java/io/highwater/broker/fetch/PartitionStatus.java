@@ -11,11 +11,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a replica makes of a consumer's position. Beside an error, the offsets are -1.
  *
+ * @param visibleEndOffset the one of the two before it at which this consumer stops
  * @param diverging where the consumer's last epoch ended, if it has read past that
  * @param nearerReplica the broker that the consumer is to read from instead
  */
 public record PartitionStatus(
         long highWatermark,
+        long lastStableOffset,
+        long visibleEndOffset,
         long logStartOffset,
         @Nullable EpochEnd diverging,
         @Nullable Integer nearerReplica,
@@ -23,7 +26,7 @@ public record PartitionStatus(
         @Nullable LeaderHint hint) {
 
     static PartitionStatus failed(ErrorCode error, @Nullable LeaderHint hint) {
-        return new PartitionStatus(-1, -1, null, null, error, hint);
+        return new PartitionStatus(-1, -1, -1, -1, null, null, error, hint);
     }
 
     static PartitionStatus of(ReadableReplica replica, Position position) {
@@ -37,7 +40,7 @@ public record PartitionStatus(
                 return failed(ErrorCode.OFFSET_OUT_OF_RANGE, null);
             }
             if (end.epoch() < position.lastFetchedEpoch() || end.endOffset() < position.offset()) {
-                return new PartitionStatus(replica.highWatermark(), log.startOffset(), end, null, null, null);
+                return served(replica, position, end, null);
             }
         }
         // An offset past the high watermark is valid: another replica may have shown a higher one.
@@ -46,7 +49,16 @@ public record PartitionStatus(
         }
         Whereabouts consumer = position.whereabouts();
         Integer nearer = consumer == null ? null : replica.nearerReplica(consumer, position.offset());
-        return new PartitionStatus(replica.highWatermark(), log.startOffset(), null, nearer, null, null);
+        return served(replica, position, null, nearer);
+    }
+
+    private static PartitionStatus served(
+            ReadableReplica replica, Position position, @Nullable EpochEnd diverging, @Nullable Integer nearer) {
+        long highWatermark = replica.highWatermark();
+        long stable = replica.log().lastStableOffset();
+        long visible = position.readCommitted() ? stable : highWatermark;
+        return new PartitionStatus(
+                highWatermark, stable, visible, replica.log().startOffset(), diverging, nearer, null, null);
     }
 
     /** Whether the consumer has to act on this, and so should hear of it without waiting. */
@@ -55,6 +67,6 @@ public record PartitionStatus(
     }
 
     boolean hasRecordsFrom(long offset) {
-        return !urgent() && offset < highWatermark;
+        return !urgent() && offset < visibleEndOffset;
     }
 }

@@ -4,8 +4,10 @@ import io.highwater.broker.replication.ReadableReplica;
 import io.highwater.broker.replication.Replicas;
 import io.highwater.broker.route.Router;
 import io.highwater.metadata.Refusal;
+import io.highwater.storage.AbortedTransaction;
 import io.highwater.storage.Batches;
 import io.highwater.storage.Outcome;
+import io.highwater.storage.PartitionLog;
 import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -32,6 +34,7 @@ final class ReadRound implements Outcome<Batches> {
     private int shard;
     private Queue<Cursor> line = new ArrayDeque<>();
     private @Nullable Replicas replicas;
+    private @Nullable PartitionLog log;
     private boolean reading;
     private boolean looping;
 
@@ -84,7 +87,8 @@ final class ReadRound implements Outcome<Batches> {
         }
         reading = true;
         int maxBytes = Math.max(0, Math.min(leftBytes, cursor.position().maxBytes()));
-        replica.log().read(offset, cursor.status().highWatermark(), maxBytes, nothingRead, this);
+        log = replica.log();
+        log.read(offset, cursor.status().visibleEndOffset(), maxBytes, nothingRead, this);
     }
 
     private boolean full() {
@@ -96,7 +100,14 @@ final class ReadRound implements Outcome<Batches> {
         if (batches.sizeBytes() == 0) {
             batches.release();
         } else {
-            line.element().hold(batches);
+            Cursor cursor = line.element();
+            try {
+                cursor.hold(batches, abortedIn(batches, cursor));
+            } catch (Refusal deletedMeanwhile) {
+                batches.release();
+                refused(deletedMeanwhile);
+                return;
+            }
             leftBytes -= batches.sizeBytes();
             nothingRead = false;
         }
@@ -107,6 +118,12 @@ final class ReadRound implements Outcome<Batches> {
     public void refused(Refusal refusal) {
         line.element().fail(refusal, Objects.requireNonNull(replicas).image());
         moveOn();
+    }
+
+    private List<AbortedTransaction> abortedIn(Batches batches, Cursor cursor) {
+        return cursor.position().readCommitted()
+                ? Objects.requireNonNull(log).abortedBetween(fromOffset.applyAsLong(cursor), batches.endOffset())
+                : List.of();
     }
 
     private void moveOn() {

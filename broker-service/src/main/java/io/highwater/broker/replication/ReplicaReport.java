@@ -30,6 +30,7 @@ final class ReplicaReport {
                 log.startOffset(),
                 log.endOffset(),
                 log.highWatermark(),
+                log.lastStableOffset(),
                 followers);
     }
 

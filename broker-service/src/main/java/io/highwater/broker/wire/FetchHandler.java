@@ -75,7 +75,8 @@ final class FetchHandler implements Handler<FetchRequestData> {
                                 partition.currentLeaderEpoch(),
                                 partition.lastFetchedEpoch(),
                                 partition.partitionMaxBytes(),
-                                whereabouts));
+                                whereabouts,
+                                request.isolationLevel() == READ_COMMITTED));
             }
         }
         List<FetchKey> forgotten = new ArrayList<>();
@@ -143,10 +144,9 @@ final class FetchHandler implements Handler<FetchRequestData> {
             PartitionData data = new PartitionData()
                     .setPartitionIndex(fetched.key().partition())
                     .setHighWatermark(status.highWatermark())
-                    // No transaction can be open, so everything committed is stable.
-                    .setLastStableOffset(status.highWatermark())
+                    .setLastStableOffset(status.lastStableOffset())
                     .setLogStartOffset(status.logStartOffset())
-                    .setAbortedTransactions(readCommitted ? List.of() : null)
+                    .setAbortedTransactions(readCommitted ? aborted(fetched) : null)
                     .setRecords(records(fetched));
             if (status.error() != null) {
                 boolean unknownToClient = status.error() == ErrorCode.KAFKA_STORAGE_ERROR
@@ -166,6 +166,14 @@ final class FetchHandler implements Handler<FetchRequestData> {
                 hints.add(hint);
             }
             return data;
+        }
+
+        private static List<FetchResponseData.AbortedTransaction> aborted(Fetched fetched) {
+            return fetched.aborted().stream()
+                    .map(one -> new FetchResponseData.AbortedTransaction()
+                            .setProducerId(one.producerId())
+                            .setFirstOffset(one.firstOffset()))
+                    .toList();
         }
 
         /** Never null: some clients cannot read that, even beside an error. */

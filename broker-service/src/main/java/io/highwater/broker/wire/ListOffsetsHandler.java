@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.message.ListOffsetsRequestData;
 import org.apache.kafka.common.message.ListOffsetsRequestData.ListOffsetsPartition;
@@ -70,7 +71,8 @@ final class ListOffsetsHandler implements Handler<ListOffsetsRequestData> {
                                     asked.partitionIndex(),
                                     asked.currentLeaderEpoch(),
                                     mark,
-                                    asked.timestamp())
+                                    asked.timestamp(),
+                                    request.isolationLevel() == IsolationLevel.READ_COMMITTED.id())
                             .thenAccept(found -> found.ifPresent(offset -> fill(answer, offset, exchange.version())))
                             .exceptionally(failure -> {
                                 answer.setErrorCode(code(KafkaTerms.refusal(failure), exchange.version()));

@@ -242,7 +242,8 @@ class FetcherTest {
             errors.clear();
             Map<FetchKey, Position> positions = new LinkedHashMap<>();
             offsets.forEach((index, offset) -> positions.put(
-                    new FetchKey(new TopicRef.ByName(topic), index), new Position(offset, -1, -1, ANY_SIZE, null)));
+                    new FetchKey(new TopicRef.ByName(topic), index),
+                    new Position(offset, -1, -1, ANY_SIZE, null, false)));
             fetcher.fetch(
                     new FetchOrder(sessionId, epoch, false, positions, List.of(), minBytes, maxBytes, WAIT_MILLIS),
                     this);

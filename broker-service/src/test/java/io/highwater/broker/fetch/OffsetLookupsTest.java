@@ -17,7 +17,8 @@ class OffsetLookupsTest {
     private final FakePartition log = broker.createTopic("t", 2).get(1);
 
     private Object find(Mark mark, long timestamp) {
-        CompletableFuture<Optional<TimedOffset>> lookup = new OffsetLookups(broker).find("t", 1, -1, mark, timestamp);
+        CompletableFuture<Optional<TimedOffset>> lookup =
+                new OffsetLookups(broker).find("t", 1, -1, mark, timestamp, false);
         broker.settle();
         return lookup.handle((found, failure) -> failure instanceof Refusal refusal
                         ? refusal.code()

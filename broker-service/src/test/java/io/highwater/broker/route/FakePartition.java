@@ -117,6 +117,7 @@ public final class FakePartition implements PartitionLeader {
                 (log, method, args) -> switch (method.getName()) {
                     case "startOffset" -> startOffset;
                     case "endOffset" -> (long) batchSizes.size();
+                    case "lastStableOffset" -> highWatermark;
                     case "epochAt" -> 0;
                     case "read" ->
                         read((long) args[0], (long) args[1], (int) args[2], (boolean) args[3], (Outcome<Batches>)

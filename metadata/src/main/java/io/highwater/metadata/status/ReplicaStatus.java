@@ -17,6 +17,7 @@ public record ReplicaStatus(
         long logStartOffset,
         long logEndOffset,
         long highWatermark,
+        long lastStableOffset,
         List<Follower> followers) {
 
     /**

@@ -63,8 +63,7 @@ public final class Survey {
                 partition.elr(),
                 partition.minIsr(),
                 highWatermark,
-                // No transaction can be open, so everything committed is stable.
-                highWatermark,
+                leader == null ? null : leader.lastStableOffset(),
                 lowWatermark(states),
                 partition.lastChange(),
                 states);

@@ -56,8 +56,17 @@ class ActuatorTest {
         leader = new TestService(new LocalBroker(
                 1,
                 new ReplicaStatus(
-                        FIRST, 0, true, false, 0, 50, 42, List.of(new ReplicaStatus.Follower(2, 42L, 1500L, null)))));
-        follower = new TestService(new LocalBroker(2, new ReplicaStatus(FIRST, 0, false, false, 0, 42, 40, List.of())));
+                        FIRST,
+                        0,
+                        true,
+                        false,
+                        0,
+                        50,
+                        42,
+                        42,
+                        List.of(new ReplicaStatus.Follower(2, 42L, 1500L, null)))));
+        follower = new TestService(
+                new LocalBroker(2, new ReplicaStatus(FIRST, 0, false, false, 0, 42, 40, 40, List.of())));
         frozen = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
         IMAGE.set(SampleCluster.image(
                 SampleCluster.HISTORY,
