@@ -1,7 +1,9 @@
 package io.highwater.broker.replication;
 
+import io.highwater.metadata.Refusal;
 import io.highwater.storage.Appended;
 import io.highwater.storage.Outcome;
+import io.highwater.storage.PartitionLog;
 import io.highwater.storage.ProducedBatch;
 
 /** A produced batch on its way into a log. Its methods are called on the partition's loop. */
@@ -18,4 +20,15 @@ public interface Append extends Outcome<Appended> {
      * late while the disk is behind or leadership is being handed over.
      */
     void taken();
+
+    /** Called when its turn has come. What it checks here still holds when it is appended. */
+    default Appended writeTo(PartitionLog log, int leaderEpoch) {
+        return log.appendAsLeader(batch(), leaderEpoch);
+    }
+
+    /** Refuses a batch that was not appended. */
+    default void turnAway(Refusal refusal) {
+        taken();
+        refused(refusal);
+    }
 }

@@ -34,18 +34,12 @@ final class HeldAppends {
         List<Held> expired =
                 held.stream().filter(one -> nowMillis >= one.deadlineMillis()).toList();
         held.removeIf(one -> nowMillis >= one.deadlineMillis());
-        expired.forEach(one -> turnAway(one.append(), new Refusal(ErrorCode.REQUEST_TIMED_OUT, NOT_TAKEN)));
+        expired.forEach(one -> one.append().turnAway(new Refusal(ErrorCode.REQUEST_TIMED_OUT, NOT_TAKEN)));
     }
 
     void refuseAll(Refusal refusal) {
         while (!held.isEmpty()) {
-            turnAway(held.remove().append(), refusal);
+            held.remove().append().turnAway(refusal);
         }
-    }
-
-    /** Refuses a batch that was not appended. */
-    static void turnAway(Append append, Refusal refusal) {
-        append.taken();
-        append.refused(refusal);
     }
 }

@@ -73,14 +73,14 @@ final class LeaderWrites {
 
     private void store(Append append, long deadlineMillis) {
         if (append.acks() == Acks.ALL && leader.partition().underMinIsr()) {
-            HeldAppends.turnAway(append, tooFewReplicas(ErrorCode.NOT_ENOUGH_REPLICAS));
+            append.turnAway(tooFewReplicas(ErrorCode.NOT_ENOUGH_REPLICAS));
             return;
         }
         Appended appended;
         try {
-            appended = leader.log().appendAsLeader(append.batch(), leader.leaderEpoch());
+            appended = append.writeTo(leader.log(), leader.leaderEpoch());
         } catch (Refusal refusal) {
-            HeldAppends.turnAway(append, refusal);
+            append.turnAway(refusal);
             return;
         }
         leader.appended();

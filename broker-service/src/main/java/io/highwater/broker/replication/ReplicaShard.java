@@ -110,7 +110,7 @@ public final class ReplicaShard implements Replicas {
         } catch (Refusal refusal) {
             Replica replica = replicas.get(partition);
             if (replica == null || !replica.holdEarly(append)) {
-                HeldAppends.turnAway(append, refusal);
+                append.turnAway(refusal);
             }
             return;
         }

@@ -11,7 +11,7 @@ import io.highwater.metadata.PartitionId;
  */
 public record Route(int leader, long leaderBrokerEpoch, Endpoint address, int shard, boolean catchingUp) {
 
-    static Route to(Broker leader, PartitionId partition, boolean catchingUp) {
+    public static Route to(Broker leader, PartitionId partition, boolean catchingUp) {
         return new Route(
                 leader.id(),
                 leader.epoch(),

@@ -3,23 +3,26 @@ package io.highwater.broker.stream;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Finds whole messages in a stream's DATA frames. Only a message that spans frames is copied. */
 final class MessageAssembler {
     private final ByteBufAllocator allocator;
+    private final ToIntFunction<ByteBuf> nextSize;
     private final Consumer<ByteBuf> reader;
     private @Nullable ByteBuf partial;
 
     /** @param reader reads exactly one message from the buffer that it is given */
-    MessageAssembler(ByteBufAllocator allocator, Consumer<ByteBuf> reader) {
+    MessageAssembler(ByteBufAllocator allocator, ToIntFunction<ByteBuf> nextSize, Consumer<ByteBuf> reader) {
         this.allocator = allocator;
+        this.nextSize = nextSize;
         this.reader = reader;
     }
 
     void add(ByteBuf frame) {
         while (partial != null && frame.isReadable()) {
-            int missing = StreamFormat.nextSize(partial) - partial.readableBytes();
+            int missing = nextSize.applyAsInt(partial) - partial.readableBytes();
             partial.writeBytes(frame, Math.min(missing, frame.readableBytes()));
             if (whole(partial)) {
                 reader.accept(partial);
@@ -30,7 +33,7 @@ final class MessageAssembler {
             reader.accept(frame);
         }
         if (frame.isReadable()) {
-            partial = allocator.directBuffer(StreamFormat.nextSize(frame)).writeBytes(frame);
+            partial = allocator.directBuffer(nextSize.applyAsInt(frame)).writeBytes(frame);
         }
     }
 
@@ -41,7 +44,7 @@ final class MessageAssembler {
         }
     }
 
-    private static boolean whole(ByteBuf bytes) {
-        return bytes.readableBytes() >= StreamFormat.nextSize(bytes);
+    private boolean whole(ByteBuf bytes) {
+        return bytes.readableBytes() >= nextSize.applyAsInt(bytes);
     }
 }

@@ -6,6 +6,7 @@ import io.highwater.broker.replication.Link;
 import io.highwater.broker.replication.Route;
 import io.highwater.broker.replication.ToFollower;
 import io.highwater.broker.replication.ToLeader;
+import io.highwater.broker.transactions.Call;
 import io.highwater.kit.ClusterSecret;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.ByteBuf;
@@ -23,7 +24,7 @@ import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Opens a loop's streams to leaders. Their connections live on that same loop. */
+/** Opens a loop's streams to other brokers. Their connections live on that same loop. */
 public final class ReplicationClient {
     private static final Logger LOG = LoggerFactory.getLogger(ReplicationClient.class);
     private static final int CONNECT_TIMEOUT_MILLIS = 1_000;
@@ -47,7 +48,15 @@ public final class ReplicationClient {
     }
 
     public Link<ToLeader> connect(Route route, Link.Receiver<ToFollower> receiver) {
-        FollowerEnd end = new FollowerEnd(route, receiver);
+        return open(StreamKind.REPLICATION, route, receiver);
+    }
+
+    public Link<Call.Request> call(Route route, Link.Receiver<Call.Response> receiver) {
+        return open(StreamKind.CALLS, route, receiver);
+    }
+
+    private <Q, A> Link<Q> open(StreamKind<Q, A> kind, Route route, Link.Receiver<A> receiver) {
+        OpeningEnd<Q, A> end = new OpeningEnd<>(kind, route, receiver);
         lookUps.execute(() -> {
             InetSocketAddress address = new InetSocketAddress(
                     route.address().host(), route.address().port());
@@ -56,12 +65,15 @@ public final class ReplicationClient {
         return end.outbox;
     }
 
-    private final class FollowerEnd implements StreamConnection.End {
+    private final class OpeningEnd<Q, A> implements StreamConnection.End {
+        private final StreamKind<Q, A> kind;
         private final Route route;
-        private final Link.Receiver<ToFollower> receiver;
-        private final Outbox<ToLeader> outbox = new Outbox<>(loop, StreamFormat::write);
+        private final Link.Receiver<A> receiver;
+        private final Outbox<Q> outbox;
 
-        FollowerEnd(Route route, Link.Receiver<ToFollower> receiver) {
+        OpeningEnd(StreamKind<Q, A> kind, Route route, Link.Receiver<A> receiver) {
+            this.kind = kind;
+            outbox = new Outbox<>(loop, kind.outbound().writer());
             this.route = route;
             this.receiver = receiver;
         }
@@ -79,7 +91,7 @@ public final class ReplicationClient {
                     .handler(new ChannelInitializer<>() {
                         @Override
                         protected void initChannel(Channel channel) {
-                            StreamConnection.install(channel, false, FollowerEnd.this);
+                            StreamConnection.install(channel, false, OpeningEnd.this);
                         }
                     })
                     .connect(address)
@@ -101,7 +113,7 @@ public final class ReplicationClient {
                             .method("POST")
                             .scheme("http")
                             .authority(route.address().toString())
-                            .path(StreamFormat.PATH_PREFIX + route.shard())
+                            .path(kind.pathPrefix() + route.shard())
                             .set(HttpHeaderNames.AUTHORIZATION, secret.authorization())
                             .setInt(StreamFormat.FOLLOWER_HEADER, brokerId),
                     false);
@@ -119,14 +131,19 @@ public final class ReplicationClient {
                 complain(
                         status.equals(HttpResponseStatus.UNAUTHORIZED)
                                 ? "it has another cluster secret"
-                                : "it does not serve " + StreamFormat.PATH_PREFIX + route.shard());
+                                : "it does not serve " + kind.pathPrefix() + route.shard());
                 connection.close();
             }
         }
 
         @Override
+        public int nextSize(ByteBuf bytes) {
+            return kind.nextSize().applyAsInt(bytes);
+        }
+
+        @Override
         public void message(ByteBuf bytes) {
-            ToFollower message = StreamFormat.readToFollower(bytes);
+            A message = kind.inbound().reader().apply(bytes);
             loop.runVital(() -> receiver.received(message));
         }
 
@@ -141,7 +158,7 @@ public final class ReplicationClient {
 
         private void complain(String cause) {
             if (failingLeaders.add(route.leader())) {
-                LOG.warn("Cannot replicate from broker {} at {}: {}", route.leader(), route.address(), cause);
+                LOG.warn("Cannot {} broker {} at {}: {}", kind.purpose(), route.leader(), route.address(), cause);
             }
         }
     }

@@ -5,6 +5,7 @@ import io.highwater.broker.loop.Loops;
 import io.highwater.broker.replication.Link;
 import io.highwater.broker.replication.ToFollower;
 import io.highwater.broker.replication.ToLeader;
+import io.highwater.broker.transactions.Call;
 import io.highwater.kit.ClusterSecret;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBuf;
@@ -19,29 +20,52 @@ import io.netty.handler.codec.http2.Http2Headers;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Accepts followers' streams and hands each to the shard that it names. A connection that opens no stream is left alone:
- * the controller keeps one, to learn at once when this process ends.
+ * Accepts other brokers' streams and hands each to the shard that it names. A connection that opens no stream is left
+ * alone: the controller keeps one, to learn at once when this process ends.
  */
 public final class ReplicationServer {
     private final Loops loops;
-    private final List<Leaders> shards;
     private final ClusterSecret secret;
+    private final Map<String, Destination<?, ?>> byPath = new HashMap<>();
 
-    /** The leaders of one loop, which take a follower's stream on that loop. */
-    public interface Leaders {
-        Link.Receiver<ToLeader> accept(int followerId, Link<ToFollower> link);
+    /** What takes one kind of stream on one loop. */
+    public interface Acceptor<Q, A> {
+        Link.Receiver<Q> accept(int brokerId, Link<A> link);
     }
+
+    /** The leaders of one loop. */
+    public interface Leaders extends Acceptor<ToLeader, ToFollower> {}
+
+    private record Destination<Q, A>(StreamKind<Q, A> kind, Loop loop, Acceptor<Q, A> acceptor) {}
 
     /** @param shards one for each loop, in the same order */
     public ReplicationServer(Loops loops, List<Leaders> shards, ClusterSecret secret) {
         this.loops = loops;
-        this.shards = shards;
         this.secret = secret;
+        serve(StreamKind.REPLICATION, shards);
+    }
+
+    /** Called before {@link #listen}. */
+    public ReplicationServer takingCalls(IntFunction<Acceptor<Call.Request, Call.Response>> ofLoop) {
+        serve(
+                StreamKind.CALLS,
+                loops.all().stream().map(loop -> ofLoop.apply(loop.index())).toList());
+        return this;
+    }
+
+    private <Q, A> void serve(StreamKind<Q, A> kind, List<? extends Acceptor<Q, A>> shards) {
+        for (int i = 0; i < shards.size(); i++) {
+            byPath.put(
+                    kind.pathPrefix() + i, new Destination<>(kind, loops.all().get(i), shards.get(i)));
+        }
     }
 
     /** Listens until the loops are closed, and returns the port. */
@@ -54,7 +78,7 @@ public final class ReplicationServer {
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        StreamConnection.install(channel, true, new LeaderEnd());
+                        StreamConnection.install(channel, true, new AcceptingEnd());
                     }
                 })
                 .bind(address)
@@ -71,43 +95,42 @@ public final class ReplicationServer {
         return ((InetSocketAddress) bound.channel().localAddress()).getPort();
     }
 
-    private final class LeaderEnd implements StreamConnection.End {
-        private List<ToLeader> inbox = new ArrayList<>();
-        private @Nullable Session session;
+    private final class AcceptingEnd implements StreamConnection.End {
+        private @Nullable Session<?, ?> session;
 
         @Override
         public void connected(StreamConnection connection) {}
 
         @Override
         public void headers(StreamConnection connection, Http2Headers headers) {
-            Loop loop = loops.all().stream()
-                    .filter(candidate ->
-                            (StreamFormat.PATH_PREFIX + candidate.index()).equals(String.valueOf(headers.path())))
-                    .findFirst()
-                    .orElse(null);
-            Integer followerId = headers.getInt(StreamFormat.FOLLOWER_HEADER);
+            Destination<?, ?> destination = byPath.get(String.valueOf(headers.path()));
+            Integer brokerId = headers.getInt(StreamFormat.FOLLOWER_HEADER);
             if (!secret.accepts(headers.get(HttpHeaderNames.AUTHORIZATION))) {
                 refuse(connection, HttpResponseStatus.UNAUTHORIZED);
-            } else if (loop == null || followerId == null) {
+            } else if (destination == null || brokerId == null) {
                 refuse(connection, HttpResponseStatus.NOT_FOUND);
             } else {
                 connection.sendHeaders(status(HttpResponseStatus.OK), false);
                 connection.accept();
                 connection.closeWhenSilent();
-                session = new Session(loop, shards.get(loop.index()), followerId, connection);
+                session = new Session<>(destination, brokerId, connection);
             }
         }
 
         @Override
+        public int nextSize(ByteBuf bytes) {
+            return Objects.requireNonNull(session).kind.nextSize().applyAsInt(bytes);
+        }
+
+        @Override
         public void message(ByteBuf bytes) {
-            inbox.add(StreamFormat.readToLeader(bytes));
+            Objects.requireNonNull(session).read(bytes);
         }
 
         @Override
         public void readsDone() {
-            if (session != null && !inbox.isEmpty()) {
-                session.deliver(inbox);
-                inbox = new ArrayList<>();
+            if (session != null) {
+                session.deliver();
             }
         }
 
@@ -130,22 +153,34 @@ public final class ReplicationServer {
     }
 
     /** The part of a stream that lives on its shard's loop, which need not be the connection's. */
-    private static final class Session {
+    private static final class Session<Q, A> {
+        private final StreamKind<Q, A> kind;
         private final Loop loop;
-        private final Outbox<ToFollower> outbox;
-        private Link.@Nullable Receiver<ToLeader> receiver;
+        private final Outbox<A> outbox;
+        private Link.@Nullable Receiver<Q> receiver;
+        /** Unlike the rest, touched only on the connection's loop. */
+        private List<Q> inbox = new ArrayList<>();
 
-        Session(Loop loop, Leaders shard, int followerId, StreamConnection connection) {
-            this.loop = loop;
-            outbox = new Outbox<>(loop, StreamFormat::write);
+        Session(Destination<Q, A> destination, int brokerId, StreamConnection connection) {
+            kind = destination.kind();
+            loop = destination.loop();
+            outbox = new Outbox<>(loop, kind.inbound().writer());
             loop.runVital(() -> {
                 outbox.open(connection::write);
-                receiver = shard.accept(followerId, outbox);
+                receiver = destination.acceptor().accept(brokerId, outbox);
             });
         }
 
-        void deliver(List<ToLeader> messages) {
-            loop.runVital(() -> messages.forEach(Objects.requireNonNull(receiver)::received));
+        void read(ByteBuf bytes) {
+            inbox.add(kind.outbound().reader().apply(bytes));
+        }
+
+        void deliver() {
+            if (!inbox.isEmpty()) {
+                List<Q> messages = inbox;
+                inbox = new ArrayList<>();
+                loop.runVital(() -> messages.forEach(Objects.requireNonNull(receiver)::received));
+            }
         }
 
         void close() {

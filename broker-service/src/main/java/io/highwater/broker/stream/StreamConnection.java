@@ -21,7 +21,7 @@ import java.io.IOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** An HTTP/2 connection that carries one replication stream. Whatever goes wrong with it, it closes. */
+/** An HTTP/2 connection that carries one stream between brokers. Whatever goes wrong with it, it closes. */
 final class StreamConnection {
     private static final Logger LOG = LoggerFactory.getLogger(StreamConnection.class);
 
@@ -36,6 +36,9 @@ final class StreamConnection {
         void connected(StreamConnection connection);
 
         void headers(StreamConnection connection, Http2Headers headers);
+
+        /** As {@link StreamFormat#nextSize}. */
+        int nextSize(ByteBuf bytes);
 
         /** Reads exactly one message. */
         void message(ByteBuf bytes);
@@ -62,7 +65,7 @@ final class StreamConnection {
                 .setAllocator(PooledByteBufAllocator.DEFAULT)
                 .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(1 << 10, 4 << 10, 2 << 20))
                 .setWriteBufferWaterMark(new WriteBufferWaterMark(WINDOW_BYTES / 2, WINDOW_BYTES));
-        assembler = new MessageAssembler(channel.alloc(), end::message);
+        assembler = new MessageAssembler(channel.alloc(), end::nextSize, end::message);
         http2 = new Http2ConnectionHandlerBuilder()
                 .server(server)
                 .initialSettings(new Http2Settings()

@@ -26,8 +26,8 @@ class MessageAssemblerTest {
 
         for (int frameBytes = 1; frameBytes <= bytes.readableBytes(); frameBytes++) {
             List<ToLeader> found = new ArrayList<>();
-            MessageAssembler assembler =
-                    new MessageAssembler(ByteBufAllocator.DEFAULT, in -> found.add(StreamFormat.readToLeader(in)));
+            MessageAssembler assembler = new MessageAssembler(
+                    ByteBufAllocator.DEFAULT, StreamFormat::nextSize, in -> found.add(StreamFormat.readToLeader(in)));
             for (ByteBuf rest = bytes.duplicate(); rest.isReadable(); ) {
                 assembler.add(rest.readSlice(Math.min(frameBytes, rest.readableBytes())));
             }

@@ -9,11 +9,16 @@ import io.highwater.broker.replication.Link;
 import io.highwater.broker.replication.Route;
 import io.highwater.broker.replication.ToFollower;
 import io.highwater.broker.replication.ToLeader;
+import io.highwater.broker.transactions.Call;
+import io.highwater.broker.transactions.ProducerIdentity;
 import io.highwater.kit.ClusterSecret;
 import io.highwater.metadata.Endpoint;
+import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.PartitionId;
+import io.highwater.metadata.Refusal;
 import io.highwater.storage.Batches;
 import io.highwater.storage.EpochEnd;
+import io.highwater.storage.Marker;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -37,6 +42,7 @@ import org.junit.jupiter.api.Test;
 class ReplicationStreamTest {
     private static final ClusterSecret SECRET = new ClusterSecret("right");
     private static final String CLOSED = "closed";
+    private static final PartitionId PARTITION = new PartitionId(UUID.randomUUID(), 3);
 
     private final Loops leaderLoops = new Loops(2);
     private final Loops followerLoops = new Loops(1);
@@ -44,6 +50,7 @@ class ReplicationStreamTest {
     private final BlockingQueue<Object> atLeader = new LinkedBlockingQueue<>();
     private final BlockingQueue<Object> atFollower = new LinkedBlockingQueue<>();
     private final BlockingQueue<Link<ToFollower>> accepted = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Link<Call.Response>> callers = new LinkedBlockingQueue<>();
     private int port;
 
     @BeforeEach
@@ -53,6 +60,10 @@ class ReplicationStreamTest {
             return receiver(atLeader, message -> message);
         };
         port = new ReplicationServer(leaderLoops, List.of(leaders, leaders), SECRET)
+                .takingCalls(loop -> (brokerId, link) -> {
+                    callers.add(link);
+                    return receiver(atLeader, message -> message);
+                })
                 .listen(new InetSocketAddress("127.0.0.1", 0));
     }
 
@@ -85,6 +96,44 @@ class ReplicationStreamTest {
                 assertThat(next(atFollower)).isEqualTo(message);
             }
         }
+    }
+
+    @Test
+    void callsAndTheirAnswersArriveAsTheyWereSent() throws Exception {
+        List<Call.Request> requests = List.of(
+                new Call.Request(
+                        1,
+                        new Call.Enlist(
+                                PARTITION,
+                                "é".repeat(16_000),
+                                new ProducerIdentity(1L << 40, (short) 3),
+                                PARTITION,
+                                true)),
+                new Call.Request(
+                        2, new Call.WriteMarker(PARTITION, new Marker(7, Short.MAX_VALUE, true, 4, 1L << 35))));
+        List<Call.Response> responses = List.of(
+                new Call.Response(2, 9, null), new Call.Response(1, -1, new Refusal(ErrorCode.PRODUCER_FENCED, "No.")));
+
+        call(SECRET, requests);
+
+        for (Call.Request request : requests) {
+            assertThat(next(atLeader)).isEqualTo(request);
+        }
+        Link<Call.Response> link = next(callers);
+        leaderLoops.all().get(1).execute(() -> responses.forEach(link::send));
+        for (Call.Response response : responses) {
+            assertThat(next(atFollower)).hasToString(response.toString());
+        }
+    }
+
+    @Test
+    void aCallerWithAnotherSecretIsNotHeard() throws Exception {
+        Call marker = new Call.WriteMarker(PARTITION, new Marker(7, (short) 0, true, 0, 1));
+
+        call(new ClusterSecret("wrong"), List.of(new Call.Request(1, marker)));
+
+        assertThat(next(atFollower)).isEqualTo(CLOSED);
+        assertThat(atLeader).isEmpty();
     }
 
     @Test
@@ -156,6 +205,13 @@ class ReplicationStreamTest {
             Route route = new Route(1, 1, new Endpoint(host, port), shard, false);
             messages.forEach(client.connect(route, receiver(atFollower, ReplicationStreamTest::content))::send);
         });
+    }
+
+    private void call(ClusterSecret secret, List<Call.Request> requests) {
+        ReplicationClient client = new ReplicationClient(followerLoops, followerLoop, 2, secret, Runnable::run);
+        Route route = new Route(1, 1, new Endpoint("127.0.0.1", port), 1, false);
+        followerLoop.execute(
+                () -> requests.forEach(client.call(route, receiver(atFollower, message -> message))::send));
     }
 
     private static Object content(ToFollower message) {

@@ -26,6 +26,7 @@ class ArchitectureTest {
                     "io.highwater.broker.coordinator..",
                     "io.highwater.broker.groups..",
                     "io.highwater.broker.replication..",
+                    "io.highwater.broker.transactions..",
                     "io.highwater.controller.brokers..",
                     "io.highwater.controller.topics..",
                     "io.highwater.controller.elections..",

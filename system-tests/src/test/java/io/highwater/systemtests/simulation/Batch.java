@@ -22,7 +22,9 @@ record Batch(
         int leaderEpoch,
         long checksum,
         long producerId,
+        short producerEpoch,
         int sequence,
+        boolean marker,
         long timestamp,
         int sizeBytes,
         List<Keyed> keyed) {
@@ -53,7 +55,9 @@ record Batch(
                     batch.partitionLeaderEpoch(),
                     batch.checksum(),
                     batch.producerId(),
+                    batch.producerEpoch(),
                     batch.baseSequence(),
+                    batch.isControlBatch(),
                     batch.maxTimestamp(),
                     batch.sizeInBytes(),
                     keyed(batch)));
@@ -91,8 +95,9 @@ record Batch(
         return keyed;
     }
 
+    /** Distinct for any two keys, the binary ones of coordinators included. */
     private static String text(ByteBuffer bytes) {
-        return StandardCharsets.UTF_8.decode(bytes).toString();
+        return StandardCharsets.ISO_8859_1.decode(bytes).toString();
     }
 
     int nextSequence() {

@@ -1,5 +1,6 @@
 package io.highwater.systemtests.simulation;
 
+import io.highwater.broker.coordinator.CoordinatorHost;
 import io.highwater.broker.membership.Session;
 import io.highwater.broker.replication.Link;
 import io.highwater.broker.replication.LogPolicy;
@@ -28,6 +29,7 @@ import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 
 /** One start of a broker: the production store, shards and session, wired as in the real one but on simulated threads. */
@@ -100,6 +102,19 @@ final class BrokerProcess implements Session.Effects {
 
     ReplicaShard shard(int index) {
         return shards.get(index);
+    }
+
+    /** Its loops, as coordinators see them. */
+    List<CoordinatorHost> hosts() {
+        Scheduler scheduler = cluster.scheduler;
+        return IntStream.range(0, loops.size())
+                .mapToObj(index -> new CoordinatorHost(
+                        shard(index), loop(index), loop(index), loop(index), scheduler::nowMillis, scheduler::nextId))
+                .toList();
+    }
+
+    void tick(int loop, LongConsumer ticked) {
+        threads.every(SHARD_TICK_MILLIS, loop(loop), ticked);
     }
 
     ReplicaShard shardOf(PartitionId partition) {

@@ -4,12 +4,16 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
 import io.highwater.broker.replication.PartitionLeader;
 import io.highwater.broker.replication.Replicas;
+import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
+import io.highwater.metadata.Topic;
 import io.highwater.metadata.command.Command;
 import io.highwater.metadata.command.Reply;
+import io.highwater.metadata.settings.InternalTopics;
 import io.highwater.storage.Batches;
 import io.highwater.storage.Outcome;
 import io.highwater.storage.PartitionLog;
@@ -17,6 +21,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -42,6 +47,7 @@ final class Cluster {
     final ControllerCalls calls;
     final List<Machine> machines = new ArrayList<>();
     final List<SimulatedStream> streams = new ArrayList<>();
+    private final List<Consumer<BrokerProcess>> additions = new ArrayList<>();
     private long topicsCreated;
 
     Cluster(Scheduler scheduler, Shape shape) {
@@ -88,6 +94,30 @@ final class Cluster {
         UUID id = new UUID(++topicsCreated, scheduler.nextLong());
         insist(new Command.CreateTopic(id, name, null, null, replicas, settings, false));
         return id;
+    }
+
+    /** Puts a compacted topic into the controllers' log as it is, past their rules. All brokers must be active. */
+    void plantTopic(String name, List<List<Integer>> replicas) {
+        List<Partition> partitions = new ArrayList<>();
+        for (List<Integer> brokers : replicas) {
+            partitions.add(new Partition(partitions.size(), brokers, brokers, List.of(), brokers.get(0), 0, 0, 2));
+        }
+        UUID id = new UUID(++topicsCreated, scheduler.nextLong());
+        controller.plant(new Change.TopicCreated(new Topic(id, name, Map.of("cleanup.policy", "compact"), partitions)));
+    }
+
+    boolean isInternal(PartitionId partition) {
+        return InternalTopics.includes(image().topic(partition.topicId()).name());
+    }
+
+    /** Adds something to each broker that runs now, and to each that starts later. */
+    void inEveryProcess(Consumer<BrokerProcess> addition) {
+        additions.add(addition);
+        machines.stream().map(Machine::process).filter(Objects::nonNull).forEach(addition);
+    }
+
+    void started(BrokerProcess process) {
+        additions.forEach(addition -> addition.accept(process));
     }
 
     void deleteTopic(UUID id) {

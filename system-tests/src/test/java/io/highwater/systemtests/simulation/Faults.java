@@ -74,6 +74,7 @@ final class Faults {
             scheduler.runFor(calmMillis + 1 - scheduler.nowMillis());
         }
         workload.stop();
+        cluster.trace.note("the faults are over");
     }
 
     /** Half of the faults follow hard on a decision of the controller, while the brokers disagree about it. */
@@ -181,7 +182,7 @@ final class Faults {
     private void deleteRecords() {
         PartitionId partition = scheduler.oneOf(cluster.partitions());
         Machine leader = leaderOf(partition);
-        if (leader != null && leader.process() != null) {
+        if (leader != null && leader.process() != null && !cluster.isInternal(partition)) {
             int committed = (int) cluster.invariants.history(partition).committedOffset();
             long offset = scheduler.chance(0.3) ? PartitionLeader.HIGH_WATERMARK : scheduler.between(0, committed);
             cluster.deleteBefore(leader.process(), partition, offset, 2_000, new Receipt<>());

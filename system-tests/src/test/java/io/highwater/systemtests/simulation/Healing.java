@@ -46,7 +46,7 @@ record Healing(Cluster cluster) {
         ClusterImage image = cluster.image();
         for (PartitionId id : cluster.partitions()) {
             // Reading may uncover a flipped bit, and then the healing starts over.
-            String flaw = takesAWrite(id) ? flawOfReplicas(id) : "takes no write";
+            String flaw = cluster.isInternal(id) || takesAWrite(id) ? flawOfReplicas(id) : "takes no write";
             if (flaw != null || cluster.image() != image) {
                 return Trace.name(id) + " " + (flaw == null ? "keeps changing" : flaw);
             }

@@ -113,7 +113,7 @@ final class History {
 
     /** How many batches of a log end at or before the offset, which is also the index of the one that holds it. */
     static int countEndingBy(List<Entry> log, long offset) {
-        Entry key = new Entry(new Batch(0, offset, 0, 0, 0, 0, 0, 0, List.of()), null);
+        Entry key = new Entry(new Batch(0, offset, 0, 0, 0, (short) 0, 0, false, 0, 0, List.of()), null);
         int index = Collections.binarySearch(log, key, Comparator.comparingLong(entry -> entry.batch.endOffset()));
         return index >= 0 ? index + 1 : -index - 1;
     }
@@ -124,14 +124,15 @@ final class History {
      */
     private Entry inSequence(Entry entry) {
         Batch batch = entry.batch;
-        if (batch.producerId() == Batch.NO_PRODUCER) {
+        if (batch.producerId() == Batch.NO_PRODUCER || batch.marker()) {
             return entry;
         }
         Entry last = entry.previous;
-        while (last != null && last.batch.producerId() != batch.producerId()) {
+        while (last != null && (last.batch.producerId() != batch.producerId() || last.batch.marker())) {
             last = last.previous;
         }
-        int expected = last == null ? 0 : last.batch.nextSequence();
+        int expected =
+                last == null || last.batch.producerEpoch() < batch.producerEpoch() ? 0 : last.batch.nextSequence();
         boolean forgotten = (last == null ? 1 : last.batch.endOffset()) <= removals.highestStartOffset();
         if (batch.sequence() != expected && !forgotten) {
             throw new Violation(

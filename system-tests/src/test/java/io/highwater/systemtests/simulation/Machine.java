@@ -72,6 +72,7 @@ final class Machine {
         try {
             process = new BrokerProcess(cluster, this);
             cluster.invariants.recovered(id, process.store().directoryId(), process.logs());
+            cluster.started(process);
         } catch (IOException e) {
             diskFailed(e);
         }

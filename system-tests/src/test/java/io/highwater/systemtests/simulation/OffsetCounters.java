@@ -1,6 +1,5 @@
 package io.highwater.systemtests.simulation;
 
-import io.highwater.broker.coordinator.CoordinatorHost;
 import io.highwater.broker.coordinator.CoordinatorRuntime;
 import io.highwater.broker.coordinator.InternalTopic;
 import io.highwater.broker.coordinator.Operation;
@@ -21,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 
 /**
  * Runs the group coordinator on every broker, and uses each of a few groups' offsets as a counter. Requests go to any
@@ -131,21 +129,12 @@ final class OffsetCounters {
     }
 
     private CoordinatorRuntime<GroupDirectory> start(BrokerProcess process) {
-        List<CoordinatorHost> hosts = IntStream.range(0, cluster.shape.shards())
-                .mapToObj(index -> new CoordinatorHost(
-                        process.shard(index),
-                        process.loop(index),
-                        process.loop(index),
-                        process.loop(index),
-                        scheduler::nowMillis,
-                        scheduler::nextId))
-                .toList();
         GroupMemory memory = new GroupMemory(LIMITS.memoryBytes());
         return new CoordinatorRuntime<>(
                 process.id,
                 InternalTopic.OFFSETS,
                 process.shard(0)::image,
-                hosts,
+                process.hosts(),
                 context -> new GroupDirectory(context, LIMITS, memory, List.of()));
     }
 }

@@ -88,6 +88,13 @@ final class SimulatedController {
         }
     }
 
+    /** Commits a change that no controller has decided. The next one finds it in the log. */
+    void plant(Change change) {
+        crash();
+        commit(new ChangeSet(image.version(), image.version() + 1, scheduler.nowMillis(), List.of(change)));
+        start();
+    }
+
     boolean running() {
         return active != null;
     }

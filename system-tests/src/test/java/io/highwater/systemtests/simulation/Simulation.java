@@ -2,6 +2,7 @@ package io.highwater.systemtests.simulation;
 
 import io.highwater.metadata.PartitionId;
 import io.highwater.storage.simulation.SimulatedDisk;
+import java.util.function.BiConsumer;
 
 /** One seeded run: a random cluster under load, random faults, and then the check that it recovers. */
 final class Simulation {
@@ -19,6 +20,15 @@ final class Simulation {
 
     /** @throws AssertionError with the seed and a trace, if an invariant breaks or the production code throws */
     static Trace run(long seed) {
+        return run(seed, "seeds", Simulation::replicate);
+    }
+
+    /** As {@link #run(long)}, with transactional producers beside the others. */
+    static Trace runWithTransactions(long seed) {
+        return run(seed, "transactionSeeds", Simulation::transact);
+    }
+
+    private static Trace run(long seed, String property, BiConsumer<Cluster, Workload> story) {
         Scheduler scheduler = new Scheduler(seed);
         Cluster cluster = new Cluster(scheduler, Shape.random(scheduler));
         try {
@@ -26,22 +36,33 @@ final class Simulation {
             cluster.start();
             Workload workload = new Workload(cluster);
             cluster.await("the topics", 1_000, workload::finished);
-            new Faults(cluster, workload).strikeFor(FAULTY_MILLIS);
-            cluster.trace.note("the faults are over");
-            new Healing(cluster).require(workload::finished);
-            if (cluster.shape.comparisonWaitMillis() > 2 * RESTART_SPREAD_MILLIS) {
-                restoreOldImageAfterTotalOutage(cluster);
-            }
+            story.accept(cluster, workload);
             cluster.trace.note("recovered, after %d events", scheduler.eventCount());
             return cluster.trace;
         } catch (RuntimeException | AssertionError e) {
             PartitionId partition = e instanceof Violation violation ? violation.partition() : null;
             String failure = "Seed " + seed + " failed: " + (e instanceof Violation ? e.getMessage() : e);
             throw new AssertionError(
-                    failure + "\n" + cluster.trace.about(partition) + "\n" + failure + "\nRepeat it with -Dseeds="
-                            + seed,
+                    failure + "\n" + cluster.trace.about(partition) + "\n" + failure + "\nRepeat it with -D" + property
+                            + "=" + seed,
                     e);
         }
+    }
+
+    private static void replicate(Cluster cluster, Workload workload) {
+        new Faults(cluster, workload).strikeFor(FAULTY_MILLIS);
+        new Healing(cluster).require(workload::finished);
+        if (cluster.shape.comparisonWaitMillis() > 2 * RESTART_SPREAD_MILLIS) {
+            restoreOldImageAfterTotalOutage(cluster);
+        }
+    }
+
+    private static void transact(Cluster cluster, Workload workload) {
+        TransactionWorkload transactions = new TransactionWorkload(cluster);
+        new Faults(cluster, workload).strikeFor(FAULTY_MILLIS);
+        transactions.windDown();
+        new Healing(cluster).require(() -> workload.finished() && transactions.finished());
+        cluster.trace.note("%d transactions are committed", transactions.check());
     }
 
     /** This fault comes by itself, because it is survived only if the other replicas return within the wait. */

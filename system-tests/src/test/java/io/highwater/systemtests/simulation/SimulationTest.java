@@ -16,9 +16,18 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Runs seeded simulations: by default a fixed range, or those of {@code -Dseeds=17} or {@code -Dseeds=1-10000}. */
 class SimulationTest {
     private static final String DEFAULT_SEEDS = "1-600";
+    private static final String DEFAULT_TRANSACTION_SEEDS = "1-20";
 
     static LongStream seeds() {
-        String[] range = System.getProperty("seeds", DEFAULT_SEEDS).split("-", 2);
+        return range(System.getProperty("seeds", DEFAULT_SEEDS));
+    }
+
+    static LongStream transactionSeeds() {
+        return range(System.getProperty("transactionSeeds", DEFAULT_TRANSACTION_SEEDS));
+    }
+
+    private static LongStream range(String text) {
+        String[] range = text.split("-", 2);
         return LongStream.rangeClosed(Long.parseLong(range[0]), Long.parseLong(range[range.length - 1]));
     }
 
@@ -26,6 +35,12 @@ class SimulationTest {
     @MethodSource("seeds")
     void theInvariantsHoldUnderFaultsAndTheClusterRecovers(long seed) {
         Simulation.run(seed);
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("transactionSeeds")
+    void everyInputIsProcessedOnceAndNoTransactionIsTornOrLeftOpen(long seed) {
+        Simulation.runWithTransactions(seed);
     }
 
     @Test

@@ -23,11 +23,14 @@ record Write(PartitionId partition, Acks acks, ByteBuffer bytes) {
 
     /** One attempt arrives at a broker. The outcome is told on that broker's loop, if it lives that long. */
     void arriveAt(Cluster cluster, BrokerProcess broker, int timeoutMillis, Outcome<Appended> outcome) {
+        Append attempt = attempt(cluster, broker, timeoutMillis, outcome);
+        broker.serve(partition, shard -> shard.append(partition, attempt));
+    }
+
+    Append attempt(Cluster cluster, BrokerProcess broker, int timeoutMillis, Outcome<Appended> outcome) {
         ByteBuffer request = ByteBuffer.allocate(bytes.remaining()).put(bytes.duplicate());
         ProducedBatch batch = BatchValidator.validate(request.flip(), RULES, 0);
-        broker.serve(
-                partition,
-                shard -> shard.append(partition, new Attempt(cluster, broker.id, batch, timeoutMillis, outcome, this)));
+        return new Attempt(cluster, broker.id, batch, timeoutMillis, outcome, this);
     }
 
     /** Also holds the broker to its side of {@link Append}: the memory is given back once, and then comes one answer. */

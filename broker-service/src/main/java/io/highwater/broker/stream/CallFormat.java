@@ -1,0 +1,117 @@
+package io.highwater.broker.stream;
+
+import io.highwater.broker.coordinator.FieldReader;
+import io.highwater.broker.coordinator.FieldWriter;
+import io.highwater.broker.loop.OutgoingBytes;
+import io.highwater.broker.transactions.Call;
+import io.highwater.broker.transactions.ProducerIdentity;
+import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.PartitionId;
+import io.highwater.metadata.Refusal;
+import io.highwater.storage.Marker;
+import io.netty.buffer.ByteBuf;
+
+/** The bytes of a stream of calls: messages back to back, each behind its length. The version is in the path. */
+final class CallFormat {
+    static final String PATH_PREFIX = "/transactions/v1/shards/";
+
+    /** Above the longest transactional id that a request can carry. */
+    private static final int MAX_BYTES = 128 * 1024;
+
+    private static final int ENLIST = 1;
+    private static final int WRITE_MARKER = 2;
+
+    private CallFormat() {}
+
+    static void write(Call.Request request, OutgoingBytes out) {
+        FieldWriter fields = new FieldWriter().number(request.id());
+        write(request.call().target(), fields);
+        if (request.call() instanceof Call.Enlist enlist) {
+            fields.number(ENLIST)
+                    .text(enlist.transactionalId())
+                    .number(enlist.producer().id())
+                    .number(enlist.producer().epoch());
+            write(enlist.partition(), fields);
+            fields.flag(enlist.adds());
+        } else if (request.call() instanceof Call.WriteMarker call) {
+            Marker marker = call.marker();
+            fields.number(WRITE_MARKER)
+                    .number(marker.producerId())
+                    .number(marker.producerEpoch())
+                    .flag(marker.commit())
+                    .number(marker.coordinatorEpoch())
+                    .number(marker.number());
+        }
+        frame(fields, out);
+    }
+
+    static void write(Call.Response response, OutgoingBytes out) {
+        Refusal refusal = response.refusal();
+        FieldWriter fields = new FieldWriter().number(response.id()).number(response.number());
+        fields.flag(refusal != null);
+        if (refusal != null) {
+            fields.text(refusal.code().name()).text(refusal.getMessage());
+        }
+        frame(fields, out);
+    }
+
+    static int nextSize(ByteBuf in) {
+        int length = in.readableBytes() < Integer.BYTES ? 0 : in.getInt(in.readerIndex());
+        if (length < 0 || length > MAX_BYTES) {
+            throw new IllegalArgumentException("Unexpected call of " + length + " bytes");
+        }
+        return Integer.BYTES + length;
+    }
+
+    static Call.Request readRequest(ByteBuf in) {
+        FieldReader fields = unframe(in);
+        long id = fields.number();
+        PartitionId target = partition(fields);
+        int type = fields.integer();
+        Call call = switch (type) {
+            case ENLIST ->
+                new Call.Enlist(
+                        target,
+                        fields.text(),
+                        new ProducerIdentity(fields.number(), (short) fields.integer()),
+                        partition(fields),
+                        fields.flag());
+            case WRITE_MARKER ->
+                new Call.WriteMarker(
+                        target,
+                        new Marker(
+                                fields.number(),
+                                (short) fields.integer(),
+                                fields.flag(),
+                                fields.integer(),
+                                fields.number()));
+            default -> throw new IllegalArgumentException("Unexpected call of type " + type);
+        };
+        return new Call.Request(id, call);
+    }
+
+    static Call.Response readResponse(ByteBuf in) {
+        FieldReader fields = unframe(in);
+        return new Call.Response(
+                fields.number(),
+                fields.number(),
+                fields.flag() ? new Refusal(ErrorCode.valueOf(fields.text()), fields.text()) : null);
+    }
+
+    private static void write(PartitionId partition, FieldWriter fields) {
+        fields.id(partition.topicId()).number(partition.index());
+    }
+
+    private static PartitionId partition(FieldReader fields) {
+        return new PartitionId(fields.id(), fields.integer());
+    }
+
+    private static void frame(FieldWriter fields, OutgoingBytes out) {
+        byte[] bytes = fields.toBytes();
+        out.fields().writeInt(bytes.length).writeBytes(bytes);
+    }
+
+    private static FieldReader unframe(ByteBuf in) {
+        return new FieldReader(in.readSlice(in.readInt()).nioBuffer());
+    }
+}

@@ -1,0 +1,360 @@
+package io.highwater.systemtests.simulation;
+
+import static io.highwater.metadata.ErrorCode.CONCURRENT_TRANSACTIONS;
+import static io.highwater.metadata.ErrorCode.INVALID_PRODUCER_EPOCH;
+import static io.highwater.metadata.ErrorCode.INVALID_TXN_STATE;
+import static io.highwater.metadata.ErrorCode.NOT_ENOUGH_REPLICAS;
+import static io.highwater.metadata.ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER;
+import static io.highwater.metadata.ErrorCode.PRODUCER_FENCED;
+import static io.highwater.metadata.ErrorCode.TRANSACTION_ABORTABLE;
+import static io.highwater.metadata.ErrorCode.TRANSACTION_COORDINATOR_FENCED;
+import static io.highwater.metadata.ErrorCode.UNSTABLE_OFFSET_COMMIT;
+import static io.highwater.systemtests.simulation.Story.A;
+import static io.highwater.systemtests.simulation.Story.B;
+import static io.highwater.systemtests.simulation.Story.C;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.highwater.broker.replication.Acks;
+import io.highwater.broker.transactions.Call;
+import io.highwater.broker.transactions.Phase;
+import io.highwater.broker.transactions.ProducerIdentity;
+import io.highwater.metadata.PartitionId;
+import io.highwater.storage.Appended;
+import io.highwater.storage.Marker;
+import io.highwater.systemtests.simulation.CallNetwork.Message;
+import io.highwater.systemtests.simulation.TransactionRequests.Request;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Transactions over two partitions, led by A and B. Their coordinator is on C, and the group's on B. */
+class TransactionTest {
+    private static final int TIMEOUT_MILLIS = 8_000;
+
+    @RegisterExtension
+    final Story story = new Story();
+
+    private Cluster cluster;
+    private Coordination coordination;
+    private CallNetwork calls;
+    private PartitionId first;
+    private PartitionId second;
+    private TransactionRequests ask;
+    private ProducerIdentity producer;
+
+    @BeforeEach
+    void coordinate() {
+        cluster = story.parts();
+        coordination = new Coordination(cluster, List.of(List.of(C, B, A)), List.of(List.of(B, A, C)));
+        calls = coordination.calls;
+        first = story.id();
+        second = new PartitionId(cluster.createTopic("second", List.of(List.of(B, A, C)), Map.of()), 0);
+        story.runFor(200);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aNewProducerAbortsWhatTheOldOneLeftOpenAndFencesIt(boolean newer) {
+        start(newer);
+        begin("zombie", 0);
+
+        ProducerIdentity successor = call(ask.init(null, TIMEOUT_MILLIS)).result();
+
+        assertThat(ledger(first).aborted()).as("by the time of the answer").containsExactly("zombie");
+        assertThat(ledger(second).aborted()).containsExactly("zombie");
+        assertThat(successor.epoch()).isGreaterThan(producer.epoch());
+        assertThat(call(ask.write(producer, first, 1, "late")).error()).isEqualTo(INVALID_PRODUCER_EPOCH);
+        assertThat(call(ask.end(producer, true)).error()).isEqualTo(PRODUCER_FENCED);
+    }
+
+    @Test
+    void noMarkerIsSentBeforeItsDecisionIsCommitted() {
+        start(true);
+        begin("x", 0);
+        story.broker(C).hungDisk.begin();
+        cluster.network.delay(C, A, 200);
+        cluster.network.delay(C, B, 200);
+
+        Receipt<ProducerIdentity> commit = send(ask.end(producer, true));
+        story.runFor(50);
+
+        assertThat(commit.answered()).isFalse();
+        assertThat(markers()).isEmpty();
+    }
+
+    @Test
+    void theNextCoordinatorFinishesACommitThatReachedOnlyOnePartition() {
+        start(true);
+        begin("x", 0);
+        calls.holdRequests(call -> call.target().equals(first));
+        call(ask.end(producer, true)).result();
+        story.runFor(50);
+        assertThat(ledger(second).committed()).containsExactly("x");
+        assertThat(ledger(first).open()).containsExactly("x");
+
+        story.crash(C);
+        calls.stopHolding();
+        story.runFor(TIMEOUT_MILLIS + 1_000);
+
+        assertThat(ledger(first).committed()).containsExactly("x");
+        assertThat(call(ask.describe()).result().transaction().phase()).isEqualTo(Phase.COMPLETE_COMMIT);
+        assertThat(call(ask.end(producer, false)).error()).isEqualTo(INVALID_TXN_STATE);
+    }
+
+    @Test
+    void aMarkerWaitsForAPartitionThatHasNoLeaderButNotForOneThatIsDeleted() {
+        PartitionId lonely = new PartitionId(cluster.createTopic("lonely", List.of(List.of(A)), Map.of()), 0);
+        story.runFor(200);
+        start(true);
+        call(ask.write(producer, lonely, 0, "x")).result();
+        call(ask.write(producer, second, 0, "x")).result();
+        story.crash(A);
+        cluster.deleteTopic(second.topicId());
+        story.runFor(100);
+
+        producer = call(ask.end(producer, true)).result();
+        assertThat(call(ask.init(producer, TIMEOUT_MILLIS)).error()).isEqualTo(CONCURRENT_TRANSACTIONS);
+        assertThat(call(ask.describe()).result().partitions()).containsExactly(lonely);
+
+        story.start(A);
+        call(ask.init(producer, TIMEOUT_MILLIS)).result();
+        assertThat(ledger(lonely).committed()).containsExactly("x");
+    }
+
+    @Test
+    void theNextTransactionWaitsForTheMarkersAndIsNotToldToRetry() {
+        start(false);
+        begin("one", 0);
+        calls.holdRequests(Call.WriteMarker.class::isInstance);
+        call(ask.end(producer, true)).result();
+
+        Receipt<Long> added = send(ask.add(producer, List.of(first)));
+        story.runFor(500);
+        assertThat(added.answered()).isFalse();
+        calls.release();
+
+        assertThat(story.millisFor(() -> story.awaitAnswer(added).result())).isLessThan(50);
+    }
+
+    @Test
+    void aWriteThatComesAfterItsAbortOpensNoTransaction() {
+        start(false);
+        call(ask.add(producer, List.of(first))).result();
+        call(ask.end(producer, false)).result();
+        story.runFor(100);
+
+        assertThat(call(ask.write(producer, first, 0, "late")).error()).isEqualTo(TRANSACTION_ABORTABLE);
+        assertThat(ledger(first).open()).isEmpty();
+    }
+
+    @Test
+    void aMarkerBetweenTheCheckAndTheAppendVoidsTheCheckEvenIfTheNextTransactionHasThePartition() {
+        start(false);
+        call(ask.add(producer, List.of(first))).result();
+        calls.holdResponses(Call.Enlist.class::isInstance);
+        Receipt<Appended> write = send(ask.write(producer, first, 0, "late"));
+        story.runFor(50);
+        call(ask.end(producer, false)).result();
+        call(ask.add(producer, List.of(first))).result();
+
+        calls.release();
+
+        assertThat(story.awaitAnswer(write).error()).isEqualTo(TRANSACTION_ABORTABLE);
+    }
+
+    @Test
+    void writesThatWaitForTheCoordinatorKeepTheirOrderAndHoldUpNobodyElse() {
+        start(true);
+        calls.holdResponses(Call.Enlist.class::isInstance);
+        send(ask.write(producer, first, 0, "a"));
+        Receipt<Appended> behind = send(ask.write(producer, first, 1, "b"));
+
+        story.produce(Acks.ALL, "plain");
+        assertThat(behind.answered()).isFalse();
+        calls.release();
+        story.awaitAnswer(behind).result();
+        call(ask.write(producer, first, 2, "c")).result();
+
+        assertThat(ledger(first).open()).containsExactly("a", "b", "c");
+        assertThat(calls.requests).as("one call for the transaction").hasSize(1);
+    }
+
+    @Test
+    void aFirstWriteOutlastsItsCoordinatorsFailoverAndIsRefusedRetriablyIfNoneAnswers() {
+        start(true);
+        story.broker(C).paused.begin();
+        call(ask.write(producer, second, 0, "x")).result();
+
+        calls.holdRequests(Call.Enlist.class::isInstance);
+        assertThat(call(ask.write(producer, first, 0, "x")).error()).isEqualTo(NOT_ENOUGH_REPLICAS);
+        calls.stopHolding();
+        assertThat(call(ask.write(producer, first, 1, "y")).error()).isEqualTo(OUT_OF_ORDER_SEQUENCE_NUMBER);
+    }
+
+    @Test
+    void aLateCopyOfACommitDoesNotCommitHalfOfTheNextTransaction() {
+        start(true);
+        begin("one", 0);
+        Request<ProducerIdentity> commit = ask.end(producer, true);
+        producer = call(commit).result();
+        call(ask.write(producer, first, 0, "half")).result();
+
+        assertThat(call(commit).error()).isEqualTo(PRODUCER_FENCED);
+
+        story.runFor(100);
+        assertThat(ledger(first).open()).containsExactly("half");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRepeatedMarkerDoesNotEndTheNextTransactionEvenUnderANewLeader(boolean newer) {
+        start(newer);
+        begin("one", 0);
+        producer = call(ask.end(producer, true)).result();
+        begin("two", newer ? 0 : 1);
+        Marker old = markers().get(0);
+        story.crash(A);
+        story.awaitLeader(B);
+
+        mark(first, old).result();
+
+        assertThat(ledger(first).open()).containsExactly("two");
+    }
+
+    @Test
+    void aMarkerWhoseAnswerIsLostIsStoredOnceAndDoesNotWedgeTheCoordinator() {
+        start(true);
+        begin("x", 0);
+        calls.holdResponses(Call.WriteMarker.class::isInstance);
+        producer = call(ask.end(producer, true)).result();
+        story.runFor(100);
+        List<Message> lost = calls.stopHolding();
+
+        call(ask.write(producer, first, 0, "next")).result();
+
+        assertThat(lost).hasSize(2);
+        assertThat(story.log(A).endOffset()).isEqualTo(3);
+    }
+
+    @Test
+    void anOperatorsAbortNeedsThePresentEpochs() {
+        start(true);
+        begin("one", 0);
+        producer = call(ask.end(producer, true)).result();
+        begin("stuck", 0);
+        int coordinatorEpoch = markers().get(0).coordinatorEpoch();
+
+        assertThat(abort(producer.epoch() - 1, coordinatorEpoch).error()).isEqualTo(INVALID_PRODUCER_EPOCH);
+        assertThat(abort(producer.epoch(), coordinatorEpoch - 1).error()).isEqualTo(TRANSACTION_COORDINATOR_FENCED);
+        abort(producer.epoch() + 5, coordinatorEpoch + 5).result();
+
+        assertThat(ledger(first).aborted()).containsExactly("stuck");
+        assertThat(call(ask.init(null, TIMEOUT_MILLIS)).succeeded())
+                .as("the coordinator still ends its transaction")
+                .isTrue();
+    }
+
+    @Test
+    void aDeposedCoordinatorDoesNotTakeACommitForARepeatOfTheLast() {
+        start(false);
+        begin("one", 0);
+        call(ask.end(producer, true)).result();
+        story.runFor(200);
+        story.broker(C).staleMetadata.begin();
+        story.cut(C, Network.CONTROLLER, A, B);
+        story.await(() -> leaderOf(ask.coordinatorPartition()).id == B);
+        story.runFor(200);
+        begin("two", 1);
+
+        Receipt<ProducerIdentity> commit = new Receipt<>();
+        ask.end(producer, true).arrival().accept(story.broker(C).process(), commit);
+
+        assertThat(story.awaitAnswer(commit).succeeded()).isFalse();
+        assertThat(ledger(first).open()).containsExactly("two");
+    }
+
+    @Test
+    void offsetsArePendingUntilTheirMarkerAlsoOnTheNextCoordinator() {
+        start(true);
+        call(ask.stageOffset(producer, first, 100)).result();
+        story.crash(B);
+        story.runFor(200);
+        assertThat(call(ask.fetchOffset(first)).error()).isEqualTo(UNSTABLE_OFFSET_COMMIT);
+
+        producer = call(ask.end(producer, true)).result();
+        call(ask.stageOffset(producer, first, 200)).result();
+        story.runFor(TIMEOUT_MILLIS + 200);
+
+        assertThat(call(ask.fetchOffset(first)).result()).isEqualTo(100);
+    }
+
+    @Test
+    void offsetsThatTheirMarkerOvertakesAreNotLeftPending() {
+        start(true);
+        calls.holdResponses(Call.Enlist.class::isInstance);
+        Receipt<BitSet> staged = send(ask.stageOffset(producer, first, 100));
+        story.runFor(50);
+        call(ask.init(null, TIMEOUT_MILLIS)).result();
+
+        calls.release();
+
+        assertThat(story.awaitAnswer(staged).error()).isEqualTo(TRANSACTION_ABORTABLE);
+        assertThat(call(ask.fetchOffset(first)).result()).isZero();
+    }
+
+    private void start(boolean newer) {
+        ask = new TransactionRequests(cluster, coordination, "id", newer);
+        producer = call(ask.init(null, TIMEOUT_MILLIS)).result();
+    }
+
+    /** Begins a transaction, and writes the text to both partitions. */
+    private void begin(String text, int sequence) {
+        if (!ask.newer()) {
+            call(ask.add(producer, List.of(first, second))).result();
+        }
+        call(ask.write(producer, first, sequence, text)).result();
+        call(ask.write(producer, second, sequence, text)).result();
+    }
+
+    private Receipt<Long> abort(int producerEpoch, int coordinatorEpoch) {
+        return mark(
+                first, new Marker(producer.id(), (short) producerEpoch, false, coordinatorEpoch, Marker.UNNUMBERED));
+    }
+
+    private Receipt<Long> mark(PartitionId partition, Marker marker) {
+        return call(ask.request(
+                partition,
+                broker -> coordination.transactions(broker).on(partition, shard -> shard.mark(partition, marker))));
+    }
+
+    private List<Marker> markers() {
+        return calls.requests.stream()
+                .map(Message::call)
+                .filter(Call.WriteMarker.class::isInstance)
+                .map(call -> ((Call.WriteMarker) call).marker())
+                .toList();
+    }
+
+    private Ledger ledger(PartitionId partition) {
+        return Ledger.of(cluster, partition);
+    }
+
+    private <T> Receipt<T> call(Request<T> request) {
+        return story.awaitAnswer(send(request));
+    }
+
+    private <T> Receipt<T> send(Request<T> request) {
+        Receipt<T> receipt = new Receipt<>();
+        request.arrival().accept(leaderOf(request.target()).process(), receipt);
+        return receipt;
+    }
+
+    private Machine leaderOf(PartitionId partition) {
+        return story.broker(cluster.image().partition(partition).leader());
+    }
+}

@@ -1,0 +1,199 @@
+package io.highwater.systemtests.simulation;
+
+import io.highwater.metadata.PartitionId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Transactional loops of both protocols, whose instances die and linger as zombies, and the check of what they did. */
+final class TransactionWorkload {
+    static final String TOPIC = "ledger";
+    static final int LONGEST_TIMEOUT_MILLIS = 4_000;
+    private static final int PARTITIONS = 3;
+
+    private final Cluster cluster;
+    private final Scheduler scheduler;
+    private final Coordination coordination;
+    private final List<PartitionId> partitions;
+    private final List<Attempt> attempts = new ArrayList<>();
+    private final Map<TransactionRequests, TransactionalProducer> newest = new LinkedHashMap<>();
+    private final List<TransactionalProducer> instances = new ArrayList<>();
+    private final CommittedReads reads;
+    private boolean running = true;
+
+    /** One transaction, as its producer knows it. */
+    static final class Attempt {
+        final String id;
+        final long input;
+        final int serial;
+        final List<PartitionId> partitions;
+        boolean commitSent;
+        boolean commitAcknowledged;
+
+        Attempt(String id, long input, int serial, List<PartitionId> partitions) {
+            this.id = id;
+            this.input = input;
+            this.serial = serial;
+            this.partitions = partitions;
+        }
+
+        String text(int index) {
+            return "%s/%d/%d/%d".formatted(id, input, serial, index);
+        }
+    }
+
+    TransactionWorkload(Cluster cluster) {
+        this.cluster = cluster;
+        scheduler = cluster.scheduler;
+        coordination = new Coordination(cluster, assignments(2), assignments(1));
+        UUID topicId = cluster.createTopic(TOPIC, assignments(PARTITIONS), Map.of());
+        cluster.await("the topic", 1_000, () -> cluster.image().topic(topicId) != null);
+        partitions = IntStream.range(0, PARTITIONS)
+                .mapToObj(index -> new PartitionId(topicId, index))
+                .toList();
+        if (scheduler.chance(0.5)) {
+            coordination.calls.unreliable.begin();
+        }
+        Stream.of("older", "newer")
+                .forEach(id -> start(new TransactionRequests(cluster, coordination, id, id.equals("newer"))));
+        scheduler.repeat(100, this::supervise);
+        reads = new CommittedReads(cluster);
+        scheduler.repeat(25, () -> {
+            reads.readSomewhereIn(scheduler.oneOf(partitions));
+            return running;
+        });
+    }
+
+    PartitionId input() {
+        return partitions.get(0);
+    }
+
+    boolean running() {
+        return running;
+    }
+
+    Attempt attempt(String id, long input) {
+        List<PartitionId> written = Stream.generate(() -> scheduler.oneOf(partitions))
+                .limit(scheduler.between(1, 4))
+                .toList();
+        Attempt attempt = new Attempt(id, input, attempts.size(), written);
+        attempts.add(attempt);
+        return attempt;
+    }
+
+    /** Waits until every id has committed once more, and then lets the producers finish. */
+    void windDown() {
+        coordination.calls.unreliable.end();
+        int before = attempts.size();
+        for (TransactionRequests requests : List.copyOf(newest.keySet())) {
+            cluster.await(
+                    "a commit of " + requests.id(),
+                    60_000,
+                    () -> attempts.subList(before, attempts.size()).stream()
+                            .anyMatch(attempt -> attempt.commitAcknowledged && attempt.id.equals(requests.id())));
+        }
+        running = false;
+    }
+
+    boolean finished() {
+        return instances.stream().allMatch(TransactionalProducer::ended);
+    }
+
+    /** On a cluster that has healed. Returns how many transactions are committed. */
+    int check() {
+        scheduler.runFor(CallNetwork.LONGEST_DELAY_MILLIS + LONGEST_TIMEOUT_MILLIS + 2_000);
+        List<String> visible = new ArrayList<>();
+        for (PartitionId partition : partitions) {
+            Ledger ledger = Ledger.of(cluster, partition);
+            if (!ledger.open().isEmpty()) {
+                throw new Violation(partition, "the transaction of %s never ends", ledger.open());
+            }
+            reads.check(partition, ledger);
+            visible.addAll(ledger.committed());
+        }
+        List<Attempt> committed = attempts.stream()
+                .filter(attempt -> isCommitted(attempt, visible))
+                .toList();
+        for (TransactionRequests requests : newest.keySet()) {
+            List<Long> inputs = committed.stream()
+                    .filter(attempt -> attempt.id.equals(requests.id()))
+                    .map(attempt -> attempt.input)
+                    .toList();
+            long offset = committedOffset(requests);
+            if (!inputs.equals(LongStream.range(0, offset).boxed().toList())) {
+                throw new Violation(
+                        null, "%s has committed offset %d, and the inputs %s", requests.id(), offset, inputs);
+            }
+        }
+        return committed.size();
+    }
+
+    private static boolean isCommitted(Attempt attempt, List<String> visible) {
+        List<Integer> copies = IntStream.range(0, attempt.partitions.size())
+                .mapToObj(index -> Collections.frequency(visible, attempt.text(index)))
+                .toList();
+        boolean all = copies.stream().allMatch(count -> count == 1);
+        boolean none = copies.stream().allMatch(count -> count == 0);
+        String flaw = !all && !none
+                ? "is torn"
+                : all && !attempt.commitSent
+                        ? "was never committed"
+                        : none && attempt.commitAcknowledged ? "is lost" : null;
+        if (flaw != null) {
+            throw new Violation(
+                    null, "transaction %s %s: its records are visible %s times", attempt.text(0), flaw, copies);
+        }
+        return all;
+    }
+
+    private long committedOffset(TransactionRequests requests) {
+        Receipt<Long> offset = new Receipt<>();
+        for (int tries = 0; tries < 100 && !offset.succeeded(); tries++) {
+            int leader = cluster.image().partition(requests.groupPartition()).leader();
+            requests.fetchOffset(input())
+                    .arrival()
+                    .accept(cluster.machine(leader).process(), offset);
+            scheduler.runUntil(offset::succeeded, 200);
+        }
+        return offset.result();
+    }
+
+    private boolean supervise() {
+        if (running) {
+            for (TransactionRequests requests : List.copyOf(newest.keySet())) {
+                TransactionalProducer instance = newest.get(requests);
+                if (scheduler.chance(0.02)) {
+                    instance.end();
+                }
+                if (scheduler.chance(instance.ended() ? 0.3 : 0.02)) {
+                    start(requests);
+                }
+            }
+        }
+        return running;
+    }
+
+    private void start(TransactionRequests requests) {
+        TransactionalProducer instance = new TransactionalProducer(this, requests);
+        newest.put(requests, instance);
+        instances.add(instance);
+    }
+
+    private List<List<Integer>> assignments(int count) {
+        return Stream.generate(() -> {
+                    List<Integer> brokers = new ArrayList<>(
+                            cluster.machines.stream().map(machine -> machine.id).toList());
+                    Collections.shuffle(brokers, new Random(scheduler.nextLong()));
+                    return brokers.subList(0, 3);
+                })
+                .limit(count)
+                .toList();
+    }
+}
