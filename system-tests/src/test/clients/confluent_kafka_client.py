@@ -69,4 +69,32 @@ def member(bootstrap, topic, group, protocol, session_millis):
     consumer.close()
 
 
-{"metadata": metadata, "produce": produce, "consume": consume, "member": member}[sys.argv[1]](*sys.argv[2:])
+def transact(bootstrap, topic, group):
+    def start():
+        producer = Producer({"bootstrap.servers": bootstrap, "transactional.id": group})
+        producer.init_transactions(30)
+        return producer
+
+    def write(producer, value, offset):
+        producer.begin_transaction()
+        producer.produce(topic, partition=0, value=value)
+        producer.send_offsets_to_transaction([TopicPartition(topic, 0, offset)], consumer.consumer_group_metadata(), 30)
+        producer.flush()
+
+    consumer = Consumer({"bootstrap.servers": bootstrap, "group.id": group})
+    first = start()
+    write(first, "committed", 1)
+    first.commit_transaction(30)
+    write(first, "aborted", 2)
+    first.abort_transaction(30)
+    write(first, "zombie", 3)
+    second = start()
+    write(second, "successor", 4)
+    second.commit_transaction(30)
+    try:
+        first.commit_transaction(30)
+    except KafkaException as refusal:
+        print(refusal.args[0].name())
+
+
+{"transact": transact, "metadata": metadata, "produce": produce, "consume": consume, "member": member}[sys.argv[1]](*sys.argv[2:])

@@ -41,6 +41,29 @@ async function member(kafka, topic, groupId, _protocol, sessionMillis) {
   await consumer.run({ eachMessage: async ({ message }) => console.log(message.value.toString()) });
 }
 
+async function transact(kafka, topic, groupId) {
+  const start = async () => {
+    const producer = kafka.producer({ transactionalId: groupId, idempotent: true, maxInFlightRequests: 1 });
+    await producer.connect();
+    return producer;
+  };
+  const write = async (producer, value, offset) => {
+    const transaction = await producer.transaction();
+    await transaction.send({ topic, messages: [{ value, partition: 0 }] });
+    const topics = [{ topic, partitions: [{ partition: 0, offset }] }];
+    await transaction.sendOffsets({ consumerGroupId: groupId, topics });
+    return transaction;
+  };
+  const first = await start();
+  await (await write(first, "committed", "1")).commit();
+  await (await write(first, "aborted", "2")).abort();
+  const zombie = await write(first, "zombie", "3");
+  const second = await start();
+  await (await write(second, "successor", "4")).commit();
+  await zombie.commit().catch((refusal) => console.log(refusal.type));
+  await Promise.all([first.disconnect(), second.disconnect()]);
+}
+
 const [command, bootstrap, ...rest] = process.argv.slice(2);
 const kafka = new Kafka({ brokers: bootstrap.split(","), logLevel: logLevel.NOTHING });
-({ metadata, produce, member })[command](kafka, ...rest);
+({ metadata, produce, member, transact })[command](kafka, ...rest);

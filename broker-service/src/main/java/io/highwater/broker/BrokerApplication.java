@@ -2,6 +2,7 @@ package io.highwater.broker;
 
 import io.highwater.broker.node.BrokerSettings;
 import io.highwater.broker.node.GroupSettings;
+import io.highwater.broker.node.TransactionSettings;
 import io.highwater.broker.wire.api.KafkaSettings;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -9,7 +10,12 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 
 /** Starts a broker. */
 @SpringBootApplication(proxyBeanMethods = false)
-@EnableConfigurationProperties({BrokerSettings.class, KafkaSettings.class, GroupSettings.class})
+@EnableConfigurationProperties({
+    BrokerSettings.class,
+    KafkaSettings.class,
+    GroupSettings.class,
+    TransactionSettings.class
+})
 public class BrokerApplication {
     public static void main(String[] args) {
         SpringApplication.run(BrokerApplication.class, args);

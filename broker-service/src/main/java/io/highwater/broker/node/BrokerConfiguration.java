@@ -25,11 +25,12 @@ class BrokerConfiguration {
             AdminCommands commands,
             KafkaSettings kafka,
             GroupSettings groups,
+            TransactionSettings transactions,
             MeterRegistry meters,
             AppliedImages images) {
         return new BrokerLifecycle(
                 settings,
-                new RunningBroker.Services(cluster, secret, controllers, commands, kafka, groups, meters),
+                new RunningBroker.Services(cluster, secret, controllers, commands, kafka, groups, transactions, meters),
                 images);
     }
 

@@ -16,14 +16,23 @@ import io.highwater.broker.loop.FailStop;
 import io.highwater.broker.loop.LocalBroker;
 import io.highwater.broker.loop.Loop;
 import io.highwater.broker.loop.Loops;
+import io.highwater.broker.replication.Link;
+import io.highwater.broker.replication.Route;
+import io.highwater.broker.stream.ReplicationClient;
+import io.highwater.broker.transactions.Call;
+import io.highwater.broker.transactions.TransactionCoordinator;
+import io.highwater.broker.transactions.Transactions;
 import io.highwater.broker.wire.groups.GroupServices;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 
 /** Puts the broker's coordinators on its event loops. */
 final class Coordination {
@@ -55,6 +64,20 @@ final class Coordination {
                 consumer);
     }
 
+    /** @param clients one for each loop, in the same order */
+    Transactions startTransactions(
+            TransactionSettings settings, GroupServices groups, List<ReplicationClient> clients) {
+        Transactions transactions = new Transactions(
+                new Surroundings(clients),
+                loops.all().stream().map(this::host).toList(),
+                groups.coordinators(),
+                settings.limits());
+        for (Loop loop : loops.all()) {
+            tick(loop, transactions.shard(loop.index())::tick);
+        }
+        return transactions;
+    }
+
     private <S extends CoordinatorState> Coordinators<S> run(
             InternalTopic topic, Function<CoordinatorContext, S> states) {
         CoordinatorRuntime<S> runtime = new CoordinatorRuntime<>(
@@ -64,14 +87,18 @@ final class Coordination {
                 loops.all().stream().map(this::host).toList(),
                 states);
         for (Loop loop : loops.all()) {
-            Runnable tick = () -> runtime.tick(loop.index(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
-            loop.eventLoop().scheduleWithFixedDelay(() -> FailStop.run(tick), 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
+            tick(loop, nowMillis -> runtime.tick(loop.index(), nowMillis));
         }
         Gauge.builder("highwater.coordinator.partitions.loading", runtime::loading)
                 .description("The partitions of an internal topic that this broker leads but does not serve yet")
                 .tag("topic", topic.topicName())
                 .register(meters);
         return runtime;
+    }
+
+    private static void tick(Loop loop, LongConsumer ticked) {
+        Runnable tick = () -> ticked.accept(TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+        loop.eventLoop().scheduleWithFixedDelay(() -> FailStop.run(tick), 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     private CoordinatorHost host(Loop loop) {
@@ -84,5 +111,34 @@ final class Coordination {
                 FailStop.guard(nextTurn),
                 System::currentTimeMillis,
                 UUID::randomUUID);
+    }
+
+    private final class Surroundings implements Transactions.Surroundings {
+        private final List<ReplicationClient> clients;
+
+        Surroundings(List<ReplicationClient> clients) {
+            this.clients = clients;
+        }
+
+        @Override
+        public int brokerId() {
+            return broker.id();
+        }
+
+        @Override
+        public Coordinators<TransactionCoordinator> run(Function<CoordinatorContext, TransactionCoordinator> states) {
+            return Coordination.this.run(InternalTopic.TRANSACTIONS, states);
+        }
+
+        @Override
+        public Link<Call.Request> connect(int loop, Route route, Link.Receiver<Call.Response> receiver) {
+            return clients.get(loop).call(route, receiver);
+        }
+
+        @Override
+        public OptionalLong newProducerId() {
+            CompletableFuture<Long> id = broker.newProducerId();
+            return id.isDone() && !id.isCompletedExceptionally() ? OptionalLong.of(id.join()) : OptionalLong.empty();
+        }
     }
 }

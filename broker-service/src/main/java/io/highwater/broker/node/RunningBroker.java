@@ -4,6 +4,7 @@ import io.highwater.broker.loop.FailStop;
 import io.highwater.broker.loop.Loops;
 import io.highwater.broker.replication.ReplicaShard;
 import io.highwater.broker.stream.ReplicationServer;
+import io.highwater.broker.transactions.Transactions;
 import io.highwater.broker.wire.KafkaServer;
 import io.highwater.broker.wire.api.KafkaSettings;
 import io.highwater.broker.wire.groups.GroupServices;
@@ -51,6 +52,7 @@ final class RunningBroker {
             AdminCommands commands,
             KafkaSettings kafka,
             GroupSettings groups,
+            TransactionSettings transactions,
             MeterRegistry meters) {}
 
     private final BrokerSettings settings;
@@ -87,13 +89,16 @@ final class RunningBroker {
         clientView = new ClientView(settings, shards, images, services.commands());
         Coordination coordination = new Coordination(loops, clientView, services.meters());
         GroupServices groups = coordination.startGroups(services.groups());
-        kafka = new KafkaServer(loops, clientView, groups, services.kafka(), services.meters());
+        Transactions transactions = coordination.startTransactions(services.transactions(), groups, shards.clients());
+        kafka = new KafkaServer(loops, clientView, groups, transactions, services.kafka(), services.meters());
         new ReplicationServer(
                         loops,
                         shards.all().stream()
                                 .<ReplicationServer.Leaders>map(shard -> shard::accept)
                                 .toList(),
                         services.secret())
+                .takingCalls(
+                        loop -> (brokerId, link) -> transactions.shard(loop).accept(link))
                 .listen(new InetSocketAddress(bindAddress, settings.replicationPortOrDefault()));
         Command.RegisterBroker registration = new Command.RegisterBroker(
                 clusterId,

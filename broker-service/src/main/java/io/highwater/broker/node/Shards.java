@@ -33,19 +33,20 @@ final class Shards {
 
     private final Loops loops;
     private final List<ReplicaShard> shards = new ArrayList<>();
+    private final List<ReplicationClient> clients = new ArrayList<>();
 
     Shards(BrokerSettings settings, Loops loops, LogStore store, ClusterSecret secret, ControllerClient controller) {
         this.loops = loops;
         Executor lookUps = Executors.newCachedThreadPool(new DaemonThreads("look-up"));
         for (Loop loop : loops.all()) {
+            ReplicationClient client = new ReplicationClient(loops, loop, settings.nodeId(), secret, lookUps);
+            clients.add(client);
             ReplicaShard shard = new ReplicaShard(
                     settings.nodeId(),
                     partition -> loops.ownerOf(partition).equals(loop),
                     settings.replication().limits(),
                     store.shard(loop.index()),
-                    new Network(
-                            new ReplicationClient(loops, loop, settings.nodeId(), secret, lookUps),
-                            new ControllerCalls(controller, COMMAND_TIMEOUT, loop::executeVital)),
+                    new Network(client, new ControllerCalls(controller, COMMAND_TIMEOUT, loop::executeVital)),
                     FailStop.guard(loop::atTurnEnd));
             shards.add(shard);
             loop.eventLoop()
@@ -60,6 +61,11 @@ final class Shards {
 
     List<ReplicaShard> all() {
         return shards;
+    }
+
+    /** What opens each loop's streams to other brokers. */
+    List<ReplicationClient> clients() {
+        return clients;
     }
 
     /** Asks each shard on its own loop. */

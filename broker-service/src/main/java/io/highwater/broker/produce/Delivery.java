@@ -66,7 +66,13 @@ final class Delivery {
         void appendTo(Replicas owner) {
             replicas = owner;
             // A fault halfway through an append leaves a replica that cannot be trusted.
-            FailStop.run(() -> owner.append(partition, this));
+            FailStop.run(() -> {
+                if (batch.transactional()) {
+                    production.gate().append(partition, this);
+                } else {
+                    owner.append(partition, this);
+                }
+            });
         }
 
         @Override

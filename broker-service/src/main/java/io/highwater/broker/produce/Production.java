@@ -9,4 +9,5 @@ import java.util.List;
  * @param taken runs when the writes' bytes are no longer needed
  * @param answered runs when every write has its outcome
  */
-public record Production(List<Write> writes, Acks acks, int timeoutMillis, Runnable taken, Runnable answered) {}
+public record Production(
+        List<Write> writes, Acks acks, int timeoutMillis, TransactionGate gate, Runnable taken, Runnable answered) {}

@@ -1,6 +1,7 @@
 package io.highwater.broker.wire;
 
 import io.highwater.broker.loop.LocalBroker;
+import io.highwater.broker.transactions.Transactions;
 import io.highwater.broker.wire.admin.AlterConfigsHandler;
 import io.highwater.broker.wire.admin.CreatePartitionsHandler;
 import io.highwater.broker.wire.admin.CreateTopicsHandler;
@@ -33,6 +34,15 @@ import io.highwater.broker.wire.groups.membership.LeaveGroupHandler;
 import io.highwater.broker.wire.groups.membership.SyncGroupHandler;
 import io.highwater.broker.wire.logs.DeleteRecordsHandler;
 import io.highwater.broker.wire.logs.DescribeLogDirsHandler;
+import io.highwater.broker.wire.transactions.AddOffsetsToTxnHandler;
+import io.highwater.broker.wire.transactions.AddPartitionsToTxnHandler;
+import io.highwater.broker.wire.transactions.DescribeProducersHandler;
+import io.highwater.broker.wire.transactions.DescribeTransactionsHandler;
+import io.highwater.broker.wire.transactions.EndTxnHandler;
+import io.highwater.broker.wire.transactions.InitProducerIdHandler;
+import io.highwater.broker.wire.transactions.ListTransactionsHandler;
+import io.highwater.broker.wire.transactions.TxnOffsetCommitHandler;
+import io.highwater.broker.wire.transactions.WriteTxnMarkersHandler;
 import io.highwater.broker.wire.transport.BadRequest;
 import io.highwater.broker.wire.transport.Exchange;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -50,11 +60,16 @@ final class ApiTable {
     private final KafkaMeters meters;
     private final ApiVersionsHandler apiVersions;
 
-    ApiTable(LocalBroker broker, GroupServices groups, KafkaSettings settings, MeterRegistry registry) {
+    ApiTable(
+            LocalBroker broker,
+            GroupServices groups,
+            Transactions transactions,
+            KafkaSettings settings,
+            MeterRegistry registry) {
         meters = new KafkaMeters(registry);
         apiVersions = new ApiVersionsHandler(broker, this::advertised);
 
-        serve(ApiKeys.PRODUCE, 3, 13, new ProduceHandler(meters));
+        serve(ApiKeys.PRODUCE, 3, 13, new ProduceHandler(meters, transactions));
         serve(ApiKeys.FETCH, 4, 18, new FetchHandler(settings, meters));
         serve(ApiKeys.LIST_OFFSETS, 1, 11, new ListOffsetsHandler());
         serve(ApiKeys.DELETE_RECORDS, 0, 2, new DeleteRecordsHandler());
@@ -63,7 +78,6 @@ final class ApiTable {
         serve(ApiKeys.API_VERSIONS, 0, 5, apiVersions);
         serve(ApiKeys.CREATE_TOPICS, 2, 7, new CreateTopicsHandler(broker));
         serve(ApiKeys.DELETE_TOPICS, 1, 6, new DeleteTopicsHandler(broker));
-        serve(ApiKeys.INIT_PRODUCER_ID, 0, 5, new InitProducerIdHandler(broker));
         serve(ApiKeys.OFFSET_FOR_LEADER_EPOCH, 2, 4, new OffsetForLeaderEpochHandler());
         serve(ApiKeys.DESCRIBE_CONFIGS, 1, 4, new DescribeConfigsHandler(broker, groups, settings));
         serve(ApiKeys.ALTER_CONFIGS, 0, 2, new AlterConfigsHandler(broker));
@@ -76,6 +90,21 @@ final class ApiTable {
         serve(ApiKeys.DESCRIBE_CLUSTER, 0, 2, new DescribeClusterHandler(broker));
         serve(ApiKeys.DESCRIBE_TOPIC_PARTITIONS, 0, 0, new DescribeTopicPartitionsHandler(broker));
         serveGroups(broker, groups);
+        serveTransactions(broker, transactions);
+    }
+
+    private void serveTransactions(LocalBroker broker, Transactions transactions) {
+        var coordinators = transactions.coordinators();
+        serve(ApiKeys.INIT_PRODUCER_ID, 0, 5, new InitProducerIdHandler(broker, coordinators));
+        // Its later versions are what Kafka's brokers say to each other.
+        serve(ApiKeys.ADD_PARTITIONS_TO_TXN, 0, 3, new AddPartitionsToTxnHandler(broker, coordinators));
+        serve(ApiKeys.ADD_OFFSETS_TO_TXN, 0, 4, new AddOffsetsToTxnHandler(broker, coordinators));
+        serve(ApiKeys.END_TXN, 0, 5, new EndTxnHandler(coordinators));
+        serve(ApiKeys.WRITE_TXN_MARKERS, 1, 2, new WriteTxnMarkersHandler(broker, transactions));
+        serve(ApiKeys.TXN_OFFSET_COMMIT, 0, 6, new TxnOffsetCommitHandler(broker, transactions));
+        serve(ApiKeys.DESCRIBE_PRODUCERS, 0, 0, new DescribeProducersHandler(broker, transactions));
+        serve(ApiKeys.DESCRIBE_TRANSACTIONS, 0, 0, new DescribeTransactionsHandler(broker, coordinators));
+        serve(ApiKeys.LIST_TRANSACTIONS, 0, 2, new ListTransactionsHandler(coordinators));
     }
 
     private void serveGroups(LocalBroker broker, GroupServices groups) {

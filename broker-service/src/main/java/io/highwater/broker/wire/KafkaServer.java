@@ -10,6 +10,7 @@ import io.highwater.broker.produce.ProducePipeline;
 import io.highwater.broker.produce.TopicRules;
 import io.highwater.broker.route.LoopRouter;
 import io.highwater.broker.route.Router;
+import io.highwater.broker.transactions.Transactions;
 import io.highwater.broker.wire.api.Client;
 import io.highwater.broker.wire.api.KafkaSettings;
 import io.highwater.broker.wire.api.Listener;
@@ -39,9 +40,14 @@ public final class KafkaServer implements AutoCloseable {
             Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), new DaemonThreads("validator"));
 
     public KafkaServer(
-            Loops loops, LocalBroker broker, GroupServices groups, KafkaSettings settings, MeterRegistry meters) {
+            Loops loops,
+            LocalBroker broker,
+            GroupServices groups,
+            Transactions transactions,
+            KafkaSettings settings,
+            MeterRegistry meters) {
         transport = new Transport(loops, settings.limits(), meters);
-        apis = new ApiTable(broker, groups, settings, meters);
+        apis = new ApiTable(broker, groups, transactions, settings, meters);
         sessionSlots = new SessionSlots(
                 settings.fetchSessionPartitions(), ThreadLocalRandom.current().nextInt());
         for (Loop loop : loops.all()) {

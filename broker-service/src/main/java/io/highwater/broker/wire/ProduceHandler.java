@@ -1,14 +1,18 @@
 package io.highwater.broker.wire;
 
 import io.highwater.broker.produce.Production;
+import io.highwater.broker.produce.TransactionGate;
 import io.highwater.broker.produce.Write;
 import io.highwater.broker.replication.Acks;
 import io.highwater.broker.route.LeaderHint;
 import io.highwater.broker.route.TopicRef;
+import io.highwater.broker.transactions.Transactions;
+import io.highwater.broker.transactions.Writer;
 import io.highwater.broker.wire.api.Client;
 import io.highwater.broker.wire.api.Handler;
 import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.broker.wire.api.Listener;
+import io.highwater.broker.wire.transactions.TransactionTerms;
 import io.highwater.broker.wire.transport.Exchange;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
@@ -26,17 +30,22 @@ import org.apache.kafka.common.message.ProduceResponseData.PartitionProduceRespo
 import org.apache.kafka.common.message.ProduceResponseData.TopicProduceResponse;
 import org.apache.kafka.common.record.internal.CompressionType;
 import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a Produce request into writes, and their outcomes into a reply. */
 final class ProduceHandler implements Handler<ProduceRequestData> {
     private static final short FIRST_WITH_ZSTD = 7;
     private static final short FIRST_WITH_HINTS = 10;
+    private static final short FIRST_WITH_ABORTABLE = 11;
+    private static final short FIRST_THAT_ADDS_PARTITIONS = 12;
     private static final short FIRST_WITH_TOPIC_IDS = 13;
 
     private final KafkaMeters meters;
+    private final Transactions transactions;
 
-    ProduceHandler(KafkaMeters meters) {
+    ProduceHandler(KafkaMeters meters, Transactions transactions) {
         this.meters = meters;
+        this.transactions = transactions;
     }
 
     @Override
@@ -49,7 +58,8 @@ final class ProduceHandler implements Handler<ProduceRequestData> {
             }
         }
         Acks acks = request.acks() == 0 ? Acks.NONE : request.acks() == 1 ? Acks.LEADER : Acks.ALL;
-        client.produce().submit(new Production(writes, acks, request.timeoutMs(), exchange.keepBytes(), () -> {
+        TransactionGate gate = gate(request.transactionalId(), exchange.version());
+        client.produce().submit(new Production(writes, acks, request.timeoutMs(), gate, exchange.keepBytes(), () -> {
             count(writes);
             if (acks == Acks.NONE) {
                 endSilently(writes, exchange);
@@ -57,6 +67,16 @@ final class ProduceHandler implements Handler<ProduceRequestData> {
                 exchange.reply(response(request, writes, exchange.version(), client.listener()));
             }
         }));
+    }
+
+    private TransactionGate gate(@Nullable String transactionalId, short version) {
+        if (transactionalId == null) {
+            return (partition, append) -> append.turnAway(new Refusal(
+                    ErrorCode.TRANSACTIONAL_ID_AUTHORIZATION_FAILED,
+                    "A transactional batch needs a transactional id in its request."));
+        }
+        Writer writer = new Writer(transactionalId, version >= FIRST_THAT_ADDS_PARTITIONS);
+        return (partition, append) -> transactions.shardOf(partition).append(partition, append, writer);
     }
 
     private static Write write(TopicRef topic, PartitionProduceData partition, short acks, short version) {
@@ -106,7 +126,7 @@ final class ProduceHandler implements Handler<ProduceRequestData> {
                     new TopicProduceResponse().setName(topic.name()).setTopicId(topic.topicId());
             for (int left = topic.partitionData().size(); left > 0; left--) {
                 Write write = outcomes.next();
-                PartitionProduceResponse answer = answer(write);
+                PartitionProduceResponse answer = answer(write, version);
                 LeaderHint hint = write.hint();
                 if (hint != null && version >= FIRST_WITH_HINTS) {
                     answer.currentLeader().setLeaderId(hint.leader().id()).setLeaderEpoch(hint.leaderEpoch());
@@ -127,7 +147,7 @@ final class ProduceHandler implements Handler<ProduceRequestData> {
         return response;
     }
 
-    private static PartitionProduceResponse answer(Write write) {
+    private static PartitionProduceResponse answer(Write write, short version) {
         PartitionProduceResponse answer = new PartitionProduceResponse().setIndex(write.partition());
         Appended appended = write.appended();
         if (appended != null) {
@@ -142,7 +162,8 @@ final class ProduceHandler implements Handler<ProduceRequestData> {
                                 .setBatchIndex(index)
                                 .setBatchIndexErrorMessage(why)));
         return answer.setBaseOffset(-1)
-                .setErrorCode(KafkaTerms.code(refusal.code()))
+                .setErrorCode(
+                        KafkaTerms.code(TransactionTerms.ofWrite(refusal.code(), version >= FIRST_WITH_ABORTABLE)))
                 .setErrorMessage(KafkaTerms.message(refusal));
     }
 }

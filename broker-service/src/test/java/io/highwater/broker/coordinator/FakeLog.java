@@ -139,7 +139,7 @@ public final class FakeLog {
     }
 
     /** Only the methods that a coordinator uses. */
-    static <T> T fake(Class<T> type, BiFunction<String, Object[], Object> methods) {
+    public static <T> T fake(Class<T> type, BiFunction<String, Object[], Object> methods) {
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(),
                 new Class<?>[] {type},

@@ -9,6 +9,7 @@ import io.highwater.broker.route.TopicRef;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import io.highwater.storage.Appended;
+import io.highwater.storage.ProducedBatch;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.junit.jupiter.api.Test;
 
 class ProducePipelineTest {
+    private final List<Append> gated = new ArrayList<>();
     private final FakeBroker broker = new FakeBroker();
     private final Deque<Runnable> validations = new ArrayDeque<>();
     private final ProducePipeline pipeline =
@@ -50,6 +52,7 @@ class ProducePipelineTest {
                 List.of(writes),
                 Acks.ALL,
                 1000,
+                (partition, append) -> gated.add(append),
                 () -> events.add(name + " taken"),
                 () -> events.add(name + " answered")));
         broker.settle();
@@ -60,6 +63,19 @@ class ProducePipelineTest {
         return broker.appends().stream()
                 .map(append -> append.batch().bytes().remaining())
                 .toList();
+    }
+
+    @Test
+    void onlyTransactionalBatchesGoThroughTheGate() {
+        ProducedBatch transactional = new ProducedBatch(MemoryRecords.withTransactionalRecords(
+                        Compression.NONE, 7, (short) 0, 0, new SimpleRecord(0, new byte[1]))
+                .buffer());
+        Write plain = plain("t", 2);
+
+        submit("both", new Write(new TopicRef.ByName("t"), 1, transactional.bytes()), plain);
+
+        assertThat(gated).extracting(Append::batch).containsExactly(transactional);
+        assertThat(appendedSizes()).containsExactly(plain.sizeBytes());
     }
 
     @Test

@@ -2,7 +2,9 @@ package io.highwater.broker.wire;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.highwater.broker.coordinator.FakeLog;
 import io.highwater.broker.loop.Loops;
+import io.highwater.broker.transactions.Transactions;
 import io.highwater.broker.wire.api.KafkaSettings;
 import io.highwater.broker.wire.groups.GroupServices;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -10,6 +12,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -30,12 +33,15 @@ class KafkaServerTest {
 
     @Test
     void aPortInUseIsNamed() throws IOException {
+        Transactions transactions = new Transactions(
+                FakeLog.fake(Transactions.Surroundings.class, (method, args) -> null), List.of(), null, null);
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 Loops loops = new Loops(1);
                 KafkaServer server = new KafkaServer(
                         loops,
                         null,
                         new GroupServices(null, null, null),
+                        transactions,
                         settings(Map.of()),
                         new SimpleMeterRegistry())) {
             assertThatThrownBy(() -> server.listen("client", (InetSocketAddress) taken.getLocalSocketAddress()))

@@ -66,7 +66,9 @@ record Normalisation(Aliases aliases, ApiKeys api, short version) {
                     && !PROSE.contains(name)
                     && !LIST_LINKS.contains(name)
                     && RequestBinding.isSent(message, name, version)) {
-                fields.put(name, ReflectionTestUtils.getField(message, name));
+                fields.put(
+                        name.equals("partitionErrorCode") ? "errorCode" : name,
+                        ReflectionTestUtils.getField(message, name));
             }
         }
         Map<String, String> flat = new LinkedHashMap<>();
@@ -123,7 +125,9 @@ record Normalisation(Aliases aliases, ApiKeys api, short version) {
             String at = prefix + "records[" + record.offset() + "].";
             flat.put(at + "time", stamped || batch.isControlBatch() ? "the broker's" : "" + record.timestamp());
             flat.put(at + "key", text("key", record.key(), Map.of()));
-            flat.put(at + "value", text("value", record.value(), Map.of()));
+            flat.put(
+                    at + "value",
+                    batch.isControlBatch() ? "the coordinator's" : text("value", record.value(), Map.of()));
             Stream.of(record.headers())
                     .forEach(header -> flat.put(at + header.key(), text("value", header.value(), Map.of())));
         }
@@ -169,7 +173,8 @@ record Normalisation(Aliases aliases, ApiKeys api, short version) {
                 aliases.broker(value.intValue());
             case "producerId" -> given ? aliases.alias("producer", value) : value.toString();
             case "sessionId" -> value.intValue() != 0 ? aliases.alias("session", value) : "0";
-            case "logAppendTimeMs", "totalBytes", "usableBytes" -> positive ? "positive" : value.toString();
+            case "logAppendTimeMs", "transactionStartTimeMs", "totalBytes", "usableBytes" ->
+                positive ? "positive" : value.toString();
             default -> value.toString();
         };
     }

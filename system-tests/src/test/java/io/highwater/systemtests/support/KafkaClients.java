@@ -45,7 +45,11 @@ public record KafkaClients(String bootstrapServers) {
     }
 
     public void readAll(String topic, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
-        try (KafkaConsumer<byte[], byte[]> consumer = consumer(Map.of())) {
+        readAll(topic, Map.of(), reader);
+    }
+
+    public void readAll(String topic, Map<String, ?> settings, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
+        try (KafkaConsumer<byte[], byte[]> consumer = consumer(settings)) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
                     .map(partition -> new TopicPartition(topic, partition.partition()))
                     .toList();

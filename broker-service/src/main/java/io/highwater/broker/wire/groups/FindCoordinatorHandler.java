@@ -47,7 +47,11 @@ public final class FindCoordinatorHandler implements Handler<FindCoordinatorRequ
     }
 
     private static @Nullable InternalTopic topicFor(byte keyType) {
-        return keyType == GROUP ? InternalTopic.OFFSETS : null;
+        return switch (keyType) {
+            case GROUP -> InternalTopic.OFFSETS;
+            case TRANSACTION -> InternalTopic.TRANSACTIONS;
+            default -> null;
+        };
     }
 
     private FindCoordinatorResponseData respond(FindCoordinatorRequestData request, short version, Listener listener) {
@@ -86,9 +90,7 @@ public final class FindCoordinatorHandler implements Handler<FindCoordinatorRequ
     private static Listener.Node find(ClusterImage image, byte keyType, String key, Listener listener) {
         InternalTopic topic = topicFor(keyType);
         if (topic == null) {
-            throw keyType == TRANSACTION
-                    ? unavailable("Highwater has no transactions. Leave transactional.id unset.")
-                    : new Refusal(ErrorCode.INVALID_REQUEST, "Highwater has no coordinators of that type.");
+            throw new Refusal(ErrorCode.INVALID_REQUEST, "Highwater has no coordinators of that type.");
         }
         PartitionId id = topic.partitionOf(image, key);
         if (id == null) {

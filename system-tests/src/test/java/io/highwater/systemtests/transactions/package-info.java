@@ -1,0 +1,2 @@
+/** Transactions on real processes, as applications use them. */
+package io.highwater.systemtests.transactions;
