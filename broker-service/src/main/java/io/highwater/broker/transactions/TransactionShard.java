@@ -76,7 +76,7 @@ public final class TransactionShard {
     }
 
     public List<ProducerStatus> producers(PartitionId partition) {
-        return replicas.leader(partition, Replicas.ANY_EPOCH).log().producers();
+        return replicas.readable(partition, Replicas.ANY_EPOCH).log().producers();
     }
 
     /** Takes a stream of calls that a broker has opened. */

@@ -6,7 +6,8 @@ import java.util.regex.Pattern;
 public enum Difference {
     FEWER_APIS(
             "APIs that are not in the table",
-            "(apiKeys|supportedFeatures|finalizedFeatures)\\[.*=absent|finalizedFeaturesEpoch=0"),
+            "(apiKeys|supportedFeatures|finalizedFeatures)\\[.*=absent|finalizedFeaturesEpoch=0"
+                    + "|apiKeys\\[AddPartitionsToTxn]\\.maxVersion=3"),
     CREATED_ON_FIRST_USE("Metadata for a topic that is created on first use", "topics\\[.*"),
     DEFAULT_MIN_ISR(
             "The default of `min.insync.replicas`", ".*configs\\[min.insync.replicas]\\.(value=1|configSource=5)"),

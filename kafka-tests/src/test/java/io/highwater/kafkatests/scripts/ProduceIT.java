@@ -123,7 +123,7 @@ class ProduceIT {
         }
     }
 
-    private static Request refused(Both both, Request produce) {
+    static Request refused(Both both, Request produce) {
         return both.highest() ? produce.differing(REFUSED_BATCH) : produce;
     }
 }

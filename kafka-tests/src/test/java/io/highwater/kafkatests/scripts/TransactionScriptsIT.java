@@ -131,8 +131,8 @@ class TransactionScriptsIT {
         both.ask(producer.write(0, 0, "unnamed").with("transactionalId: null"), TRANSACTIONAL_ID_AUTHORIZATION_FAILED);
         producer.begin(0, "open");
         String outside = "{values: [x], producerId: %s, producerEpoch: 0, sequence: 1}".formatted(producer.producerId);
-        both.ask(produce(producer.topic, 0, outside), INVALID_TXN_STATE);
-        both.ask(producer.write(0, 5, "gap"), OUT_OF_ORDER_SEQUENCE_NUMBER);
+        both.ask(ProduceIT.refused(both, produce(producer.topic, 0, outside)), INVALID_TXN_STATE);
+        both.ask(ProduceIT.refused(both, producer.write(0, 5, "gap")), OUT_OF_ORDER_SEQUENCE_NUMBER);
     }
 
     @Script({ADD_OFFSETS_TO_TXN, TXN_OFFSET_COMMIT})
@@ -184,7 +184,7 @@ class TransactionScriptsIT {
         }
         Request producers = Request.of(DESCRIBE_PRODUCERS, "topics: {name: %s, partitionIndexes: [0, 1]}", topic);
         both.ask(producers);
-        both.ask(producers.misrouted(), NOT_LEADER_OR_FOLLOWER);
+        both.await(producers.misrouted());
         both.ask(producers.with("topics: {name: missing, partitionIndexes: 0}"), UNKNOWN_TOPIC_OR_PARTITION);
 
         String marker = "markers: {producerId: %s, producerEpoch: 0, topics: {name: %s, partitionIndexes: %d}}";
