@@ -155,8 +155,10 @@ public final class Contender implements AutoCloseable {
                     admin.createTopics(List.of(request)).all());
         }
         Uuid id = awaitInSync(topic).topicId();
-        directoryNames.add(topic);
-        directoryNames.add(new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits()).toString());
+        synchronized (this) {
+            directoryNames.add(topic);
+            directoryNames.add(new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits()).toString());
+        }
         return new RoundTopic(this, topic, partitions);
     }
 
@@ -217,18 +219,23 @@ public final class Contender implements AutoCloseable {
         }
     }
 
-    public synchronized void deleteTopics() {
+    private synchronized void deleteTopics() {
         // A producer that is still running, as after Ctrl-C, would create its topic again.
         producers.forEach(producer -> producer.close(Duration.ZERO));
         producers.clear();
-        for (String topic : List.copyOf(topics)) {
-            var deleted = admin.deleteTopics(List.of(topic)).all().toCompletionStage();
-            Patience.get(
-                    name + " to delete topic " + topic,
-                    deleted.exceptionallyCompose(failure -> failure instanceof UnknownTopicOrPartitionException
-                                    ? CompletableFuture.completedFuture(null)
-                                    : CompletableFuture.failedFuture(failure))
-                            .toCompletableFuture());
+        List.copyOf(topics).forEach(this::deleteTopic);
+    }
+
+    /** Call it only once the topic's producers are closed. */
+    public void deleteTopic(String topic) {
+        var deleted = admin.deleteTopics(List.of(topic)).all().toCompletionStage();
+        Patience.get(
+                name + " to delete topic " + topic,
+                deleted.exceptionallyCompose(failure -> failure instanceof UnknownTopicOrPartitionException
+                                ? CompletableFuture.completedFuture(null)
+                                : CompletableFuture.failedFuture(failure))
+                        .toCompletableFuture());
+        synchronized (this) {
             topics.remove(topic);
         }
     }

@@ -1,6 +1,7 @@
 package io.highwater.benchmarks.workload;
 
 import io.highwater.benchmarks.cluster.Contender;
+import io.highwater.benchmarks.cluster.RoundTopic;
 import io.highwater.benchmarks.report.Figures;
 import java.util.Map;
 
@@ -10,9 +11,13 @@ record Produce(int partitions, Map<String, Object> producerSettings) implements 
 
     @Override
     public Figures run(Contender contender, Round round) {
-        try (Writer writer = new Writer(contender.createTopic(partitions), round.payloads(), producerSettings)) {
+        return fill(contender.createTopic(partitions), round);
+    }
+
+    Figures fill(RoundTopic topic, Round round) {
+        try (Writer writer = new Writer(topic, round.payloads(), producerSettings)) {
             long untimed = writer.sent();
-            Meter meter = new Meter(contender);
+            Meter meter = new Meter(topic.contender());
             do {
                 for (int i = 0; i < RECORDS_PER_CLOCK_READING; i++) {
                     writer.send();

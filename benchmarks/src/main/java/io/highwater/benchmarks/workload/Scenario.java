@@ -20,14 +20,16 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 public record Scenario(String name, Group group, Workload workload, int rounds, Duration duration) {
     private static final int PARTITIONS = 6;
     private static final Map<String, Object> LARGE_BATCHES = Map.of(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
+    private static final Produce LARGE = new Produce(PARTITIONS, LARGE_BATCHES);
+    private static final Produce SMALL = new Produce(PARTITIONS, Map.of());
 
     /** Full load, also used to warm JVMs that would otherwise meet only a light one. */
     public static final Scenario FULL_LOAD =
-            of("produce-defaults", Group.PRODUCE, new Produce(PARTITIONS, Map.of()), 5, 6);
+            of("produce-defaults", Group.PRODUCE, SMALL, 5, 6);
 
     /** Heaviest first, so that each leaves the JVMs warmer for the next; failover last, as it restarts them. */
     private static final List<Scenario> ALL = List.of(
-            of("produce-large", Group.PRODUCE, new Produce(PARTITIONS, LARGE_BATCHES), 5, 8),
+            of("produce-large", Group.PRODUCE, LARGE, 5, 8),
             FULL_LOAD,
             of("consume", Group.CONSUME, new Consume(PARTITIONS, LARGE_BATCHES), 3, 0),
             of("latency-10k", Group.LATENCY, new FixedRate(PARTITIONS, 10_000), 3, 5),
@@ -39,7 +41,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             of("first-record-consumer", Group.JOINING, new FirstRecord(PARTITIONS, GroupProtocol.CONSUMER), 5, 0),
             of("rebalance-classic", Group.JOINING, new Rebalance(200, 100, GroupProtocol.CLASSIC), 3, 1),
             of("rebalance-consumer", Group.JOINING, new Rebalance(200, 100, GroupProtocol.CONSUMER), 3, 1),
-            of("soak", Group.SOAK, new Soak(new Produce(PARTITIONS, LARGE_BATCHES)), 1, 600),
+            of("soak", Group.SOAK, new Soak(List.of(LARGE, SMALL, SMALL, SMALL, SMALL, SMALL)), 1, 600),
             failover("leader-killed", new Failover(LEADER, KILLED, Load.DEFAULTS)),
             failover("leader-killed-wide", new Failover(LEADER, KILLED, Load.WIDE)),
             failover("follower-killed", new Failover(FOLLOWER, KILLED, Load.DEFAULTS)),

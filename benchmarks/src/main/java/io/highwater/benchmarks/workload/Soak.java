@@ -3,13 +3,19 @@ package io.highwater.benchmarks.workload;
 import com.sun.management.OperatingSystemMXBean;
 import io.highwater.benchmarks.cluster.Contender;
 import io.highwater.benchmarks.cluster.HighwaterCluster;
+import io.highwater.benchmarks.cluster.RoundTopic;
 import io.highwater.benchmarks.report.Figures;
 import io.highwater.benchmarks.report.Metric;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
-/** Full load without a fault, under which no ISR should change and no leader be elected. */
-record Soak(Workload load) implements Workload {
+/**
+ * Full load without a fault, under which no ISR should change and no leader be elected. Several loads run at once,
+ * because one alone leaves the processors idle whenever it waits for the disk.
+ */
+record Soak(List<Produce> loads) implements Workload {
 
     @Override
     public Figures run(Contender contender, Round round) {
@@ -21,14 +27,23 @@ record Soak(Workload load) implements Workload {
         // Each reading covers the time since the one before.
         machine.getCpuLoad();
         long end = System.nanoTime() + round.duration().toNanos();
-        // One topic after another, without a rest, because one topic would fill the disk.
-        for (long left = round.duration().toNanos(); left > 0; left = end - System.nanoTime()) {
-            load.run(contender, new Round(Duration.ofNanos(left), round.maxRecords(), round.payloads(), true));
-            contender.deleteTopics();
-        }
+        Round share = new Round(round.duration(), round.maxRecords() / loads.size(), round.payloads(), true);
+        CompletableFuture.allOf(loads.stream()
+                        .map(load -> Threads.start(() -> repeat(load, contender, share, end)))
+                        .toArray(CompletableFuture[]::new))
+                .join();
         return new Figures()
                 .with(Metric.ISR_CHANGES, cluster.isrChanges() - isrChanges)
                 .with(Metric.ELECTIONS, cluster.elections() - elections)
                 .with(Metric.BUSY, 100 * machine.getCpuLoad());
+    }
+
+    /** One topic after another, without a rest, because one topic would fill the disk. */
+    private static void repeat(Produce load, Contender contender, Round round, long endNanos) {
+        for (long left = endNanos - System.nanoTime(); left > 0; left = endNanos - System.nanoTime()) {
+            RoundTopic topic = contender.createTopic(load.partitions());
+            load.fill(topic, new Round(Duration.ofNanos(left), round.maxRecords(), round.payloads(), true));
+            contender.deleteTopic(topic.name());
+        }
     }
 }
