@@ -91,6 +91,14 @@ public final class Contender implements AutoCloseable {
         return producer;
     }
 
+    /** Closes a producer and forgets it, because even a closed one keeps its buffers. */
+    public void release(KafkaProducer<?, ?> producer) {
+        producer.close(Duration.ZERO);
+        synchronized (this) {
+            producers.remove(producer);
+        }
+    }
+
     public KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> settings) {
         Map<String, Object> all = connectionWith(settings);
         all.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);

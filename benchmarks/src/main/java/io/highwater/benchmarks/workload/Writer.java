@@ -4,7 +4,6 @@ import io.highwater.benchmarks.cluster.BenchmarkFailure;
 import io.highwater.benchmarks.cluster.RoundTopic;
 import io.highwater.benchmarks.records.Payloads;
 import io.highwater.benchmarks.records.Verifier;
-import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
@@ -89,7 +88,7 @@ final class Writer implements AutoCloseable {
 
     @Override
     public void close() {
-        producer.close(Duration.ZERO);
+        topic.contender().release(producer);
     }
 
     private void send(@Nullable Integer partition, Callback callback) {
