@@ -22,6 +22,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
     private static final Map<String, Object> LARGE_BATCHES = Map.of(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
     private static final Produce LARGE = new Produce(PARTITIONS, LARGE_BATCHES);
     private static final Produce SMALL = new Produce(PARTITIONS, Map.of());
+    private static final Produce GZIP = new Produce(PARTITIONS, Map.of(ProducerConfig.COMPRESSION_TYPE_CONFIG, "gzip"));
 
     /** Full load, also used to warm JVMs that would otherwise meet only a light one. */
     public static final Scenario FULL_LOAD =
@@ -41,7 +42,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             of("first-record-consumer", Group.JOINING, new FirstRecord(PARTITIONS, GroupProtocol.CONSUMER), 5, 0),
             of("rebalance-classic", Group.JOINING, new Rebalance(200, 100, GroupProtocol.CLASSIC), 3, 1),
             of("rebalance-consumer", Group.JOINING, new Rebalance(200, 100, GroupProtocol.CONSUMER), 3, 1),
-            of("soak", Group.SOAK, new Soak(List.of(LARGE, SMALL, SMALL, SMALL, SMALL, SMALL)), 1, 600),
+            of("soak", Group.SOAK, new Soak(List.of(LARGE, SMALL, SMALL, SMALL, GZIP, GZIP)), 1, 600),
             failover("leader-killed", new Failover(LEADER, KILLED, Load.DEFAULTS)),
             failover("leader-killed-wide", new Failover(LEADER, KILLED, Load.WIDE)),
             failover("follower-killed", new Failover(FOLLOWER, KILLED, Load.DEFAULTS)),

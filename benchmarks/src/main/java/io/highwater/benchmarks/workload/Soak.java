@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * Full load without a fault, under which no ISR should change and no leader be elected. Several loads run at once,
- * because one alone leaves the processors idle whenever it waits for the disk.
+ * and some compress, so that the processors have work even while the others wait for the disk.
  */
 record Soak(List<Produce> loads) implements Workload {
 
