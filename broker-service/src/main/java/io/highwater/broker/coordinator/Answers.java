@@ -49,6 +49,15 @@ final class Answers {
     void refuseAll(Refusal refusal) {
         ofThisOperation.clear();
         held.clear();
+        refuseOpen(refusal);
+    }
+
+    boolean anyOpen() {
+        return !open.isEmpty();
+    }
+
+    /** Lets the callers go. What the state answers them later is ignored, and its other effects stay held. */
+    void refuseOpen(Refusal refusal) {
         List<Open<?>> refused = List.copyOf(open);
         open.clear();
         refused.forEach(answer -> answer.caller.completeExceptionally(refusal));

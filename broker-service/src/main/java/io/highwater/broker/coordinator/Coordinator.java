@@ -34,6 +34,8 @@ final class Coordinator<S extends CoordinatorState> implements CoordinatorContex
     private ClusterImage imageTold;
     private boolean serving;
     private boolean dropped;
+    /** Whether the running operation has asked for a confirmation that nobody can give. */
+    private boolean unconfirmable;
 
     Coordinator(CoordinatorHost host, Seat<S> seat, PartitionLeader leader, Function<CoordinatorContext, S> states) {
         this.host = host;
@@ -57,7 +59,7 @@ final class Coordinator<S extends CoordinatorState> implements CoordinatorContex
 
     <T> void run(Operation<S, T> operation, boolean writes, CompletableFuture<T> caller) {
         if (underMinIsr() && (writes || writer.committed() < writer.written())) {
-            caller.completeExceptionally(seat.unavailable("has too few replicas in sync. Bring its brokers back"));
+            caller.completeExceptionally(tooFewReplicas());
             return;
         }
         if (writes && writer.backlogged()) {
@@ -81,6 +83,9 @@ final class Coordinator<S extends CoordinatorState> implements CoordinatorContex
     void tick(long elapsedMillis) {
         if (serving && !underMinIsr()) {
             timers.advance(elapsedMillis, this::operate);
+        } else if (answers.anyOpen()) {
+            // They wait for a timer or a commit, and neither comes until the replicas are back.
+            answers.refuseOpen(tooFewReplicas());
         }
     }
 
@@ -194,7 +199,9 @@ final class Coordinator<S extends CoordinatorState> implements CoordinatorContex
 
     @Override
     public void confirmLeadership() {
-        if (!underMinIsr()) {
+        if (underMinIsr()) {
+            unconfirmable = true;
+        } else {
             writer.probe();
         }
     }
@@ -230,12 +237,20 @@ final class Coordinator<S extends CoordinatorState> implements CoordinatorContex
         }
         writer.endAtomicPart();
         answers.operationEnded(writer.written());
+        if (unconfirmable) {
+            unconfirmable = false;
+            answers.refuseOpen(tooFewReplicas());
+        }
         answers.releaseUpTo(writer.committed());
     }
 
     private boolean underMinIsr() {
         Partition current = image().partition(partition);
         return current == null || current.underMinIsr();
+    }
+
+    private Refusal tooFewReplicas() {
+        return seat.unavailable("has too few replicas in sync. Bring its brokers back");
     }
 
     private void drop(Refusal refusal) {

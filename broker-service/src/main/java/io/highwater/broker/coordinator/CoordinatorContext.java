@@ -42,7 +42,8 @@ public interface CoordinatorContext {
 
     /**
      * Holds this operation's answers until the other replicas have confirmed that this broker still leads. Without it,
-     * an operation that writes nothing may be answered by a leader that has not yet heard of its successor.
+     * an operation that writes nothing may be answered by a leader that has not yet heard of its successor. Below the
+     * minimum ISR nobody can confirm it, and the callers are refused.
      */
     void confirmLeadership();
 

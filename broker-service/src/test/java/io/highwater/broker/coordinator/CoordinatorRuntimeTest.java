@@ -215,6 +215,35 @@ class CoordinatorRuntimeTest {
     }
 
     @Test
+    void belowTheMinimumIsrNobodyIsLeftWaitingAndTheStateLivesOn() {
+        run(book -> book.context.timer(() -> happened.add("timer")).set(500));
+        CompletableFuture<String> parked = rig.write("any", (book, answer) -> {});
+        rig.loseFollowers();
+        CompletableFuture<String> unwritten = rig.read("any", doing(book -> {
+            book.put("a", "1");
+            book.context.afterCommit(() -> happened.add("committed"));
+        }));
+        rig.advance(100);
+
+        assertThat(refusalOf(parked)).isEqualTo(COORDINATOR_NOT_AVAILABLE);
+        assertThat(refusalOf(unwritten)).isEqualTo(COORDINATOR_NOT_AVAILABLE);
+
+        rig.regainFollowers();
+        rig.advance(500);
+        assertThat(happened).containsExactly("committed", "timer");
+    }
+
+    @Test
+    void belowTheMinimumIsrAReadThatNeedsItsLeadershipConfirmedIsRefused() {
+        rig.loseFollowers();
+
+        CompletableFuture<String> read = rig.read("any", doing(book -> book.context.confirmLeadership()));
+
+        assertThat(refusalOf(read)).isEqualTo(COORDINATOR_NOT_AVAILABLE);
+        assertThat(notes()).isCompletedWithValue(Map.of());
+    }
+
+    @Test
     void aPauseOfTheBrokerCostsItsTimersASecondAtMost() {
         run(book -> book.context.timer(() -> happened.add("timer")).set(5_000));
         rig.freeze(60_000);

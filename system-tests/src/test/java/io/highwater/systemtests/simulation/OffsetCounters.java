@@ -32,9 +32,6 @@ final class OffsetCounters {
     private static final Set<ErrorCode> RETRIABLE = Set.of(
             ErrorCode.NOT_COORDINATOR, ErrorCode.COORDINATOR_NOT_AVAILABLE, ErrorCode.COORDINATOR_LOAD_IN_PROGRESS);
 
-    /** In place of the count that a leader below the minimum ISR gives, since it cannot confirm that it leads. */
-    private static final long UNCONFIRMED = Long.MIN_VALUE;
-
     private final Cluster cluster;
     private final Scheduler scheduler;
     private final List<PartitionId> counted;
@@ -77,7 +74,7 @@ final class OffsetCounters {
         PartitionId home = InternalTopic.OFFSETS.partitionOf(image, group);
         if (home != null && image.partition(home).leader() == process.id) {
             boolean raise = scheduler.chance(0.7);
-            check(group, raise, raise ? runtime.write(group, raise(group)) : runtime.read(group, read(group, home)));
+            check(group, raise, raise ? runtime.write(group, raise(group)) : runtime.read(group, read(group)));
         }
     }
 
@@ -92,11 +89,8 @@ final class OffsetCounters {
         };
     }
 
-    private Operation<GroupDirectory, Long> read(String group, PartitionId home) {
-        return (groups, answer) -> {
-            Offsets.View view = groups.offsets().fetch(group, null, -1);
-            answer.send(view.image().partition(home).underMinIsr() ? UNCONFIRMED : count(view));
-        };
+    private Operation<GroupDirectory, Long> read(String group) {
+        return (groups, answer) -> answer.send(count(groups.offsets().fetch(group, null, -1)));
     }
 
     private long count(Offsets.View view) {
@@ -119,7 +113,7 @@ final class OffsetCounters {
                 if (!(failure instanceof Refusal refusal && RETRIABLE.contains(refusal.code()))) {
                     throw new Violation(null, "group %s was refused for good: %s", group, failure);
                 }
-            } else if (count != UNCONFIRMED) {
+            } else {
                 if (count < floor + (raised ? 1 : 0) || (raised && !acknowledged.add(group + count))) {
                     throw new Violation(null, "the offset of group %s went back: %d after %d", group, count, floor);
                 }
