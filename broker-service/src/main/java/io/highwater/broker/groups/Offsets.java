@@ -88,6 +88,11 @@ public final class Offsets {
         }
     }
 
+    /** The number of the producer's last transaction that ended here, or -1. */
+    public long lastSettled(long producerId) {
+        return settled.lastNumber(producerId);
+    }
+
     /** A group that does not exist has no offsets. */
     public View fetch(String groupId, @Nullable String memberId, int memberEpoch) {
         // A deposed leader that has not heard of it would give an offset that its successor has since raised.

@@ -31,8 +31,12 @@ final class SettledTransactions {
     }
 
     boolean includes(long producerId, long number) {
+        return number >= 0 && number <= lastNumber(producerId);
+    }
+
+    long lastNumber(long producerId) {
         Settled settled = last.get(producerId);
-        return settled != null && number >= 0 && number <= settled.number();
+        return settled == null ? -1 : settled.number();
     }
 
     void staged(long producerId, String groupId) {

@@ -6,19 +6,34 @@ import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
 import io.highwater.storage.Outcome;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 
-/** Asks coordinators, on behalf of one loop's partitions, whether a producer may write there in its transaction. */
+/**
+ * Asks coordinators, on behalf of one loop's partitions, whether a producer may write there in its transaction. Writes
+ * that have the same question share one call and are told in order, so that none overtakes one whose call is repeated.
+ */
 final class Enlistments {
     /** Outlasts a coordinator's failover, and is well within a client's request timeout. */
     private static final long PATIENCE_MILLIS = 5_000;
 
     private final Calls calls;
     private final Supplier<ClusterImage> images;
+    private final Map<Question, List<Outcome<Long>>> waiting = new HashMap<>();
+
+    private record Question(Writer writer, ProducerIdentity producer, PartitionId partition) {}
 
     Enlistments(Calls calls, Supplier<ClusterImage> images) {
         this.calls = calls;
         this.images = images;
+    }
+
+    boolean underWay(Writer writer, ProducerIdentity producer, PartitionId partition) {
+        return waiting.containsKey(new Question(writer, producer, partition));
     }
 
     /** Gives the transaction's number. COORDINATOR_NOT_AVAILABLE stands for all that is worth another try. */
@@ -28,30 +43,41 @@ final class Enlistments {
             PartitionId partition,
             long timeoutMillis,
             Outcome<Long> outcome) {
+        Question question = new Question(writer, producer, partition);
+        List<Outcome<Long>> queue = waiting.get(question);
+        if (queue != null) {
+            queue.add(outcome);
+            return;
+        }
         PartitionId coordinator = InternalTopic.TRANSACTIONS.partitionOf(images.get(), writer.transactionalId());
         if (coordinator == null) {
             outcome.refused(unconfirmed("No transactional producer has been initialised."));
             return;
         }
+        waiting.put(question, new ArrayList<>(List.of(outcome)));
         Call call =
                 new Call.Enlist(coordinator, writer.transactionalId(), producer, partition, writer.addsPartitions());
         calls.send(call, Math.min(timeoutMillis, PATIENCE_MILLIS), new Outcome<>() {
             @Override
             public void succeeded(Long number) {
-                outcome.succeeded(number);
+                Objects.requireNonNull(waiting.remove(question)).forEach(one -> one.succeeded(number));
             }
 
             @Override
             public void refused(Refusal refusal) {
-                outcome.refused(
-                        switch (refusal.code()) {
-                            case REQUEST_TIMED_OUT -> unconfirmed(refusal.getMessage());
-                            // Only a coordinator tells a producer that it is fenced for good.
-                            case PRODUCER_FENCED -> new Refusal(ErrorCode.INVALID_PRODUCER_EPOCH, refusal.getMessage());
-                            default -> refusal;
-                        });
+                Refusal told = forWriter(refusal);
+                Objects.requireNonNull(waiting.remove(question)).forEach(one -> one.refused(told));
             }
         });
+    }
+
+    private static Refusal forWriter(Refusal refusal) {
+        return switch (refusal.code()) {
+            case REQUEST_TIMED_OUT -> unconfirmed(refusal.getMessage());
+            // Only a coordinator tells a producer that it is fenced for good.
+            case PRODUCER_FENCED -> new Refusal(ErrorCode.INVALID_PRODUCER_EPOCH, refusal.getMessage());
+            default -> refusal;
+        };
     }
 
     private static Refusal unconfirmed(String why) {

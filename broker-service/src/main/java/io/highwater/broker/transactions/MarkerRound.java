@@ -14,7 +14,9 @@ import java.util.function.Consumer;
 /** Gets a decided transaction's marker committed in each of its partitions, for as long as that takes. */
 final class MarkerRound {
     /** After this the coordinator is asked whether to go on, which one that has been dropped never answers. */
-    private static final long PATIENCE_MILLIS = 1_000;
+    private static final long FIRST_PATIENCE_MILLIS = 1_000;
+    /** A repeat to a group's partition waits for all that is written there, so a slow one needs longer attempts. */
+    private static final long LONGEST_PATIENCE_MILLIS = 8_000;
 
     private final CoordinatorContext context;
     private final Calls calls;
@@ -33,14 +35,14 @@ final class MarkerRound {
 
     /** A marker sent before its decision is committed could be contradicted by the next coordinator. */
     void start() {
-        context.afterCommit(() -> List.copyOf(unmarked).forEach(this::send));
+        context.afterCommit(() -> List.copyOf(unmarked).forEach(partition -> send(partition, FIRST_PATIENCE_MILLIS)));
     }
 
     Set<PartitionId> unmarked() {
         return unmarked;
     }
 
-    private void send(PartitionId partition) {
+    private void send(PartitionId partition, long patienceMillis) {
         // A partition is added only once a coordinator's image has it, and a successor's image is newer still. So one
         // that is missing was deleted. One that merely has no leader is waited for.
         if (context.image().partition(partition) == null) {
@@ -51,10 +53,10 @@ final class MarkerRound {
             if (settled) {
                 marked(partition);
             } else {
-                send(partition);
+                send(partition, Math.min(2 * patienceMillis, LONGEST_PATIENCE_MILLIS));
             }
         });
-        calls.send(new Call.WriteMarker(partition, marker), PATIENCE_MILLIS, new Outcome<>() {
+        calls.send(new Call.WriteMarker(partition, marker), patienceMillis, new Outcome<>() {
             @Override
             public void succeeded(Long number) {
                 result.accept(true);

@@ -33,6 +33,7 @@ public final class TransactionCoordinator implements CoordinatorState {
     final TransactionLimits limits;
     final Calls calls;
     final TransactionLog log;
+    final EnlistedPartitions enlisted = new EnlistedPartitions();
     private final Supplier<OptionalLong> producerIds;
     /** The least recently changed comes first. */
     private final Map<String, TransactionalId> ids = new LinkedHashMap<>();

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The life of one transactional id: its producers, one after the other, and their transactions. */
 final class TransactionalId {
-    /** Keeps what one operation writes within the coordinator's limit, however long the id is. */
-    private static final int MAX_KEY_BYTES = CoordinatorContext.MAX_WRITE_BYTES / 2;
+    /** One operation may complete a transaction and begin the next. That must fit its limit, however long the id is. */
+    private static final int MAX_KEY_BYTES = CoordinatorContext.MAX_WRITE_BYTES / 4;
 
     private static final int KEY_OVERHEAD_BYTES = 40;
     private static final long RETRY_MILLIS = 100;
@@ -49,6 +49,7 @@ final class TransactionalId {
     /** Carries on from what is stored. */
     void resume(Set<PartitionId> stored) {
         partitions = stored;
+        coordinator.enlisted.restore(stored.size());
         if (transaction.phase().prepared()) {
             sendMarkers();
         }
@@ -88,6 +89,7 @@ final class TransactionalId {
                 .distinct()
                 .toList();
         requireRoomFor(partitions.size() + fresh.size());
+        coordinator.enlisted.add(fresh.size());
         if (transaction.phase() != Phase.ONGOING) {
             store(transaction.begun(context.wallMillis()));
             timer.set(transaction.timeoutMillis());
@@ -173,6 +175,7 @@ final class TransactionalId {
     /** A held request runs in the same operation, so that its records share a commit with these. */
     private void complete() {
         partitions.forEach(partition -> coordinator.log.write(name, partition, false));
+        coordinator.enlisted.remove(partitions.size());
         partitions = Set.of();
         markers = null;
         store(transaction.completed(context.wallMillis()));

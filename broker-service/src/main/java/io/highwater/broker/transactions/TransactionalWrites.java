@@ -10,11 +10,7 @@ import io.highwater.storage.Appended;
 import io.highwater.storage.Outcome;
 import io.highwater.storage.PartitionLog;
 import io.highwater.storage.ProducedBatch;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import io.highwater.storage.ProducerStatus;
 
 /**
  * One loop's transactional writes. A transaction's first write to a partition waits for its coordinator's word, and the
@@ -23,9 +19,6 @@ import java.util.Objects;
 final class TransactionalWrites {
     private final Replicas replicas;
     private final Enlistments enlistments;
-    private final Map<Key, List<Append>> waiting = new HashMap<>();
-
-    private record Key(PartitionId partition, ProducerIdentity producer, Writer writer) {}
 
     TransactionalWrites(Replicas replicas, Enlistments enlistments) {
         this.replicas = replicas;
@@ -33,13 +26,6 @@ final class TransactionalWrites {
     }
 
     void append(PartitionId partition, Append append, Writer writer) {
-        ProducedBatch batch = append.batch();
-        Key key = new Key(partition, new ProducerIdentity(batch.producerId(), batch.producerEpoch()), writer);
-        List<Append> queue = waiting.get(key);
-        if (queue != null) {
-            queue.add(append);
-            return;
-        }
         PartitionLog log;
         try {
             log = replicas.leader(partition, Replicas.ANY_EPOCH).log();
@@ -47,26 +33,38 @@ final class TransactionalWrites {
             append.turnAway(refusal);
             return;
         }
-        if (PartitionRules.continuesTransaction(log.producer(batch.producerId()), batch)) {
+        ProducedBatch batch = append.batch();
+        ProducerIdentity producer = new ProducerIdentity(batch.producerId(), batch.producerEpoch());
+        ProducerStatus known = log.producer(producer.id());
+        if (PartitionRules.continuesTransaction(known, batch) && !enlistments.underWay(writer, producer, partition)) {
             replicas.append(partition, new Guarded(append, PartitionRules.UNCONFIRMED, writer));
         } else {
-            waiting.put(key, new ArrayList<>(List.of(append)));
-            enlistments.enlist(writer, key.producer(), partition, append.timeoutMillis(), new Confirmation(key));
+            long lastEnded = known == null ? -1 : known.lastMarkerNumber();
+            enlistments.enlist(
+                    writer,
+                    producer,
+                    partition,
+                    append.timeoutMillis(),
+                    new Confirmation(partition, append, writer, lastEnded));
         }
     }
 
     private final class Confirmation implements Outcome<Long> {
-        private final Key key;
+        private final PartitionId partition;
+        private final Append append;
+        private final Writer writer;
+        private final long lastEnded;
 
-        Confirmation(Key key) {
-            this.key = key;
+        Confirmation(PartitionId partition, Append append, Writer writer, long lastEnded) {
+            this.partition = partition;
+            this.append = append;
+            this.writer = writer;
+            this.lastEnded = lastEnded;
         }
 
         @Override
         public void succeeded(Long number) {
-            for (Append append : Objects.requireNonNull(waiting.remove(key))) {
-                replicas.append(key.partition(), new Guarded(append, number, key.writer()));
-            }
+            replicas.append(partition, new Guarded(append, writer.number(number, lastEnded), writer));
         }
 
         @Override
@@ -75,7 +73,7 @@ final class TransactionalWrites {
             Refusal told = refusal.code() == ErrorCode.COORDINATOR_NOT_AVAILABLE
                     ? new Refusal(ErrorCode.NOT_ENOUGH_REPLICAS, refusal.getMessage())
                     : refusal;
-            Objects.requireNonNull(waiting.remove(key)).forEach(append -> append.turnAway(told));
+            append.turnAway(told);
         }
     }
 

@@ -94,7 +94,13 @@ public final class Transactions {
             String groupId,
             Committer committer,
             List<OffsetCommit> commits) {
+        CompletableFuture<Long> lastEnded = writer.addsPartitions()
+                ? CompletableFuture.completedFuture(-1L)
+                : groups.read(
+                        groupId,
+                        (directory, answer) -> answer.send(directory.offsets().lastSettled(producer.id())));
         return on(groupPartition, shard -> shard.enlist(writer, producer, groupPartition))
+                .thenCombine(lastEnded, writer::number)
                 .thenCompose(number -> groups.write(
                         groupId,
                         (directory, answer) -> answer.send(

@@ -212,7 +212,7 @@ class TransactionCoordinatorTest {
         assertThat(refusalOf(init(ID, null, 60_001))).isEqualTo(INVALID_TRANSACTION_TIMEOUT);
         String id = "x".repeat(30_000);
         ProducerIdentity producer = init(id, null, TIMEOUT_MILLIS).join();
-        List<PartitionId> many = IntStream.range(0, 200)
+        List<PartitionId> many = IntStream.range(0, 94)
                 .mapToObj(index -> new PartitionId(topicId, index))
                 .toList();
 
@@ -220,6 +220,30 @@ class TransactionCoordinatorTest {
         assertThat(refusalOf(add(id, producer, List.of(InternalTopic.TRANSACTIONS.partitionOf(rig.image(), id)))))
                 .isEqualTo(INVALID_TOPIC_EXCEPTION);
         assertThat(describe(id).join().transaction().phase()).isEqualTo(Phase.EMPTY);
+    }
+
+    @Test
+    void openTransactionsShareALimitOnPartitionsThatOutlastsAFailoverAndIsFreedByTheirEnd() {
+        int size = EnlistedPartitions.MOST / 10;
+        UUID wide = rig.createTopic("wide", size).id();
+        List<PartitionId> all = IntStream.range(0, size)
+                .mapToObj(index -> new PartitionId(wide, index))
+                .toList();
+        ProducerIdentity early = init(null).join();
+        add(ID, early, all).join();
+        for (int i = 1; i < 10; i++) {
+            add("other" + i, init("other" + i, null, TIMEOUT_MILLIS).join(), all)
+                    .join();
+        }
+        ProducerIdentity late = init("late", null, TIMEOUT_MILLIS).join();
+        rig.failOver();
+
+        assertThat(refusalOf(add("late", late, List.of(partition)))).isEqualTo(POLICY_VIOLATION);
+        assertThat(add(ID, early, all)).as("a repeat").isCompletedWithValue(1L);
+
+        end(early, true, NEWER).join();
+        rig.advance(100);
+        assertThat(add("late", late, all)).isCompletedWithValue(1L);
     }
 
     private ProducerIdentity inLastEpoch() {

@@ -168,6 +168,69 @@ class TransactionTest {
     }
 
     @Test
+    void whatWaitsForItsCheckWhileItsTransactionIsAbortedDoesNotJoinTheNext() {
+        start(false);
+        List<PartitionId> both = List.of(first, ask.groupPartition());
+        call(ask.add(producer, both)).result();
+        calls.holdRequests(Call.Enlist.class::isInstance);
+        Receipt<Appended> write = send(ask.write(producer, first, 0, "aborted"));
+        Receipt<BitSet> staged = send(ask.stageOffset(producer, first, 100));
+        story.runFor(50);
+        call(ask.end(producer, false)).result();
+        call(ask.add(producer, both)).result();
+        Receipt<Appended> next = send(ask.write(producer, first, 0, "next"));
+        story.runFor(50);
+
+        calls.release();
+        story.awaitAnswer(next).result();
+        story.awaitAnswer(staged);
+        call(ask.end(producer, true)).result();
+        story.runFor(100);
+
+        assertThat(ledger(first).committed()).containsExactly("next");
+        assertThat(call(ask.fetchOffset(first)).result()).isZero();
+        assertThat(List.of(write.error(), staged.error())).containsOnly(TRANSACTION_ABORTABLE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anOffsetWhoseCheckIsSlowDoesNotReplaceALaterOne(boolean newer) {
+        start(newer);
+        if (!newer) {
+            call(ask.add(producer, List.of(ask.groupPartition()))).result();
+        }
+        calls.holdRequests(Call.Enlist.class::isInstance);
+        send(ask.stageOffset(producer, first, 50));
+        story.runFor(50);
+        List<Message> slow = calls.stopHolding();
+        Receipt<BitSet> later = send(ask.stageOffset(producer, first, 100));
+        story.runFor(50);
+
+        slow.forEach(message -> message.arrival().run());
+        story.runFor(50);
+        story.awaitAnswer(later).result();
+        call(ask.end(producer, true)).result();
+        story.runFor(100);
+
+        assertThat(call(ask.fetchOffset(first)).result()).isEqualTo(100);
+    }
+
+    @Test
+    void aPartitionThatIsSlowToAnswerEveryMarkerDoesNotWedgeTheCoordinator() {
+        start(true);
+        begin("x", 0);
+        calls.holdResponses(Call.WriteMarker.class::isInstance);
+        call(ask.end(producer, true)).result();
+        for (int millis = 0; millis < 4_000; millis += 100) {
+            story.runFor(100);
+            calls.stopHolding().forEach(late -> cluster.scheduler.after(1_200, late.arrival()));
+            calls.holdResponses(Call.WriteMarker.class::isInstance);
+        }
+
+        assertThat(call(ask.describe()).result().transaction().phase()).isEqualTo(Phase.COMPLETE_COMMIT);
+    }
+
+    @Test
     void writesThatWaitForTheCoordinatorKeepTheirOrderAndHoldUpNobodyElse() {
         start(true);
         calls.holdResponses(Call.Enlist.class::isInstance);
