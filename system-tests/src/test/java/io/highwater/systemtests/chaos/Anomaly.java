@@ -3,7 +3,7 @@ package io.highwater.systemtests.chaos;
 import java.util.Locale;
 
 /** Something in a history that must never happen. */
-record Anomaly(Kind kind, int partition, String detail) {
+record Anomaly(Kind kind, String place, String detail) {
     enum Kind {
         LOST,
         MOVED,
@@ -14,11 +14,22 @@ record Anomaly(Kind kind, int partition, String detail) {
         CHANGED,
         VANISHED,
         MISCOUNTED,
-        DIVERGED
+        DIVERGED,
+        ABORTED_READ,
+        EARLY_READ,
+        PARTIAL,
+        SKIPPED,
+        UNBALANCED,
+        UNFENCED,
+        STUCK;
+
+        String label() {
+            return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        }
     }
 
     @Override
     public String toString() {
-        return kind.name().toLowerCase(Locale.ROOT) + " on partition " + partition + ": " + detail;
+        return kind.label() + " " + place + ": " + detail;
     }
 }

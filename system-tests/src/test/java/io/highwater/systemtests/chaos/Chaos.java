@@ -102,6 +102,8 @@ public final class Chaos implements Callable<Integer> {
         ClusterOptions options = ClusterOptions.defaults()
                 .brokers(brokers)
                 .controllers(controllers)
+                // For the coordinators' topics, which must outlive as many wipes as the others.
+                .set("highwater.default-replication-factor", String.valueOf(brokers))
                 .under(directory)
                 .on(network.map(Network::hosts).orElse(Map.of()));
         try (TemporaryCluster cluster = TemporaryCluster.start(options)) {

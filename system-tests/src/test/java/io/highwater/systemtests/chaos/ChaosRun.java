@@ -1,5 +1,7 @@
 package io.highwater.systemtests.chaos;
 
+import io.highwater.systemtests.chaos.BankHistory.Ends;
+import io.highwater.systemtests.chaos.BankHistory.Sighting;
 import io.highwater.systemtests.chaos.Injection.Step;
 import io.highwater.systemtests.chaos.PartitionHistory.Entry;
 import io.highwater.systemtests.support.KafkaClients;
@@ -10,10 +12,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
 
 /** One run on a cluster that serves: load, faults, healing, and then the checks. */
 final class ChaosRun {
@@ -52,29 +56,50 @@ final class ChaosRun {
     }
 
     void run(long seed, Schedule schedule, Duration duration, int recordsPerSecond) throws InterruptedException {
-        view.createTopic(shape);
+        UUID topicId = view.createTopic(Shape.TOPIC, shape);
+        UUID bankId = view.createTopic(Shape.BANK, shape);
         Workload workload = new Workload(seed, KafkaClients.of(cluster));
+        Bank bank = new Bank(seed, KafkaClients.of(cluster), recordsPerSecond);
         CompletableFuture<Void> writing = workload.start(tasks, recordsPerSecond);
+        CompletableFuture<Void> banking = bank.start(tasks);
         await("The first writes were not acknowledged", HEAL_LIMIT, workload.newWritesAcknowledged());
+        await("The first commits were not acknowledged", HEAL_LIMIT, bank.newCommitsAcknowledged());
 
         long start = System.nanoTime();
         // A consumer that was stopped ends the faults but not the run: the checks will say what was lost.
         for (int round = 1;
                 since(start).compareTo(duration) < 0
-                        && workload.readerFailures().isEmpty();
+                        && workload.readerFailures().isEmpty()
+                        && bank.readerFailures().isEmpty();
                 round++) {
             play(round, schedule.next());
         }
         long offered = since(start).toSeconds() * recordsPerSecond / Shape.PARTITIONS;
         workload.progress().forEach(progress -> progress.shortfall(offered).ifPresent(report::fail));
+        bank.shortfalls(since(start)).forEach(report::fail);
 
         timeline.say("The faults are over.");
         heal();
+        BooleanSupplier committing = bank.newCommitsAcknowledged();
         await("Not every producer could write to every partition", HEAL_LIMIT, workload.newWritesAcknowledged());
+        await("Not every teller could commit", HEAL_LIMIT, committing);
         workload.stopWriting();
+        bank.stopWriting();
         await("The last writes were not answered", HEAL_LIMIT, writing::isDone);
+        await("The last transactions did not end", HEAL_LIMIT, banking::isDone);
         timeline.say("Checking, after %d leader epochs.", view.leaderEpochs());
 
+        List<Long> records = check(workload);
+        List<Long> bankRecords = check(bank);
+        // A follower that is behind at this moment is slow, not wrong.
+        heal();
+        supervisor.stopAll();
+        compareReplicas(Shape.TOPIC, topicId, records);
+        compareReplicas(Shape.BANK, bankId, bankRecords);
+    }
+
+    /** Returns the number of records in each partition. */
+    private List<Long> check(Workload workload) throws InterruptedException {
         List<List<Entry>> logs = workload.readLogs();
         try {
             await(
@@ -89,10 +114,26 @@ final class ChaosRun {
                 report.check(workload.history(partition, logs.get(partition)));
             }
         }
-        // A follower that is behind at this moment is slow, not wrong.
-        heal();
-        supervisor.stopAll();
-        compareReplicas(logs);
+        return logs.stream().map(log -> (long) log.size()).toList();
+    }
+
+    /** Returns the number of records in each partition, with the aborted ones and the markers. */
+    private List<Long> check(Bank bank) throws InterruptedException {
+        awaitNo("A transaction did not end", HEAL_LIMIT, bank::openTransaction);
+        // Every marker is committed now, so the last stable offsets have nothing to wait for.
+        List<Ends> ends = bank.ends();
+        List<Sighting> log = bank.readLog();
+        try {
+            await(
+                    "The bank's live consumers did not reach the end",
+                    HEAL_LIMIT,
+                    () -> bank.readersReached(log) || !bank.readerFailures().isEmpty());
+        } finally {
+            bank.stopReading();
+            bank.readerFailures().forEach(report::fail);
+            report.check(bank.history(log, ends));
+        }
+        return ends.stream().map(Ends::highWatermark).toList();
     }
 
     private void play(int number, Schedule.Round round) throws InterruptedException {
@@ -128,22 +169,22 @@ final class ChaosRun {
         timeline.say("The cluster is whole, after %.1f s.", since(start).toMillis() / 1000.0);
     }
 
-    private void compareReplicas(List<List<Entry>> logs) {
+    private void compareReplicas(String topic, UUID topicId, List<Long> records) {
         List<List<StoredReplica>> brokers = new ArrayList<>();
         for (NodeProcess broker : cluster.brokers()) {
             try {
-                brokers.add(StoredReplica.readAll(broker.toString(), broker.dataDirectory(), Shape.PARTITIONS));
+                brokers.add(StoredReplica.readAll(broker.toString(), broker.dataDirectory(), topicId));
             } catch (IOException e) {
                 throw new ChaosFailure("The logs of " + broker + " cannot be read: " + e.getMessage());
             }
         }
         IntStream.range(0, Shape.PARTITIONS)
                 .forEach(partition -> report.compare(
-                        partition,
+                        new TopicPartition(topic, partition),
                         brokers.stream()
                                 .map(replicas -> replicas.get(partition))
                                 .toList(),
-                        logs.get(partition).size()));
+                        records.get(partition)));
     }
 
     private void await(String failure, Duration limit, BooleanSupplier done) throws InterruptedException {

@@ -1,5 +1,6 @@
 package io.highwater.systemtests.chaos;
 
+import io.highwater.metadata.settings.InternalTopics;
 import io.highwater.systemtests.support.Rest;
 import io.highwater.testkit.LocalCluster;
 import io.highwater.testkit.Node;
@@ -7,12 +8,17 @@ import io.highwater.testkit.NodeProcess;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** What the cluster says of itself, through the admin API. */
 final class ClusterView {
+    private static final List<String> TOPICS =
+            List.of(Shape.TOPIC, Shape.BANK, InternalTopics.OFFSETS, InternalTopics.TRANSACTIONS);
+
     private final LocalCluster cluster;
     private final Rest rest;
 
@@ -22,20 +28,21 @@ final class ClusterView {
     }
 
     /** Segments are as small as they can be, so that faults meet many of them. */
-    void createTopic(Shape shape) {
+    UUID createTopic(String name, Shape shape) {
         String topic = """
                 {"name": "%s", "partitions": %d, "replicationFactor": %d,
                  "configs": {"min.insync.replicas": %d, "segment.bytes": 1048576}}
-                """.formatted(Shape.TOPIC, Shape.PARTITIONS, shape.brokers(), shape.minIsr());
+                """.formatted(name, Shape.PARTITIONS, shape.brokers(), shape.minIsr());
         Rest.Response response = rest.post("/api/v1/topics", topic);
         if (response.status() != 201 && response.status() != 202) {
             throw new ChaosFailure("The topic was not created: " + response.body());
         }
+        return rest.topicId(name);
     }
 
     /** The leader of each partition that has one. */
     List<Node> leaders() {
-        return partitions()
+        return partitions(Shape.TOPIC)
                 .map(partition -> partition.path("leader"))
                 .filter(JsonNode::isInt)
                 .map(leader -> Node.broker(leader.asInt()))
@@ -49,7 +56,7 @@ final class ClusterView {
     }
 
     long leaderEpochs() {
-        return partitions()
+        return partitions(Shape.TOPIC)
                 .mapToLong(partition -> partition.path("leaderEpoch").asLong())
                 .sum();
     }
@@ -65,15 +72,20 @@ final class ClusterView {
         if (!health.path("healthy").asBoolean(false)) {
             return Optional.of("the cluster says " + health);
         }
-        // Metadata may be behind, and the next wipe relies on this answer, so the replicas must show their offsets.
-        List<JsonNode> earlier = partitions().toList();
-        List<JsonNode> later = partitions().toList();
-        if (earlier.size() != Shape.PARTITIONS || later.size() != Shape.PARTITIONS) {
-            return Optional.of("the admin API does not show the topic");
+        return TOPICS.stream().flatMap(topic -> laggard(topic).stream()).findFirst();
+    }
+
+    /** Metadata may be behind, and the next wipe relies on this answer, so the replicas must show their offsets. */
+    private Optional<String> laggard(String topic) {
+        int count = InternalTopics.includes(topic) ? InternalTopics.PARTITIONS : Shape.PARTITIONS;
+        List<JsonNode> earlier = partitions(topic).toList();
+        List<JsonNode> later = partitions(topic).toList();
+        if (earlier.size() != count || later.size() != count) {
+            return Optional.of("the admin API does not show " + topic);
         }
-        return IntStream.range(0, Shape.PARTITIONS)
+        return IntStream.range(0, count)
                 .filter(index -> !allReplicasReach(earlier.get(index).path("highWatermark"), later.get(index)))
-                .mapToObj(index -> "a replica is behind: " + later.get(index))
+                .mapToObj(index -> "a replica of " + topic + " is behind: " + later.get(index))
                 .findFirst();
     }
 
@@ -81,7 +93,9 @@ final class ClusterView {
     String describe() {
         try {
             return rest.get("/api/v1/cluster").body() + "\n"
-                    + rest.get("/api/v1/topics/" + Shape.TOPIC).body() + "\n";
+                    + TOPICS.stream()
+                            .map(topic -> rest.get("/api/v1/topics/" + topic).body() + "\n")
+                            .collect(Collectors.joining());
         } catch (UncheckedIOException e) {
             return "The admin API did not answer: " + e.getMessage() + "\n";
         }
@@ -98,10 +112,7 @@ final class ClusterView {
                 && reached == partition.path("replicas").size();
     }
 
-    private Stream<JsonNode> partitions() {
-        return rest.get("/api/v1/topics/" + Shape.TOPIC)
-                .json()
-                .path("partitions")
-                .valueStream();
+    private Stream<JsonNode> partitions(String topic) {
+        return rest.get("/api/v1/topics/" + topic).json().path("partitions").valueStream();
     }
 }

@@ -87,6 +87,6 @@ final class HistoryChecker {
     }
 
     private void report(Kind kind, String format, Object... values) {
-        anomalies.add(new Anomaly(kind, history.partition(), format.formatted(values)));
+        anomalies.add(new Anomaly(kind, "on partition " + history.partition(), format.formatted(values)));
     }
 }

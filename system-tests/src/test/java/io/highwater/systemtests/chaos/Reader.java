@@ -1,6 +1,5 @@
 package io.highwater.systemtests.chaos;
 
-import io.highwater.systemtests.chaos.PartitionHistory.Entry;
 import io.highwater.systemtests.support.KafkaClients;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -8,31 +7,40 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/** One consumer, which reads every partition from offset 0 and notes what it is given. */
-final class Reader {
+/** One consumer, which reads every partition of a topic from offset 0 and notes what it is given. */
+final class Reader<T> {
     private final String name;
-    private final Payloads payloads;
+    private final String topic;
+    private final Function<ConsumerRecord<byte[], byte[]>, T> meaning;
     private final KafkaClients clients;
     private final Map<String, Object> settings;
 
-    /** By partition; guarded by this. */
-    private final List<List<Entry>> seen =
-            Stream.<List<Entry>>generate(ArrayList::new).limit(Shape.PARTITIONS).toList();
+    /** This and the next are by partition, and guarded by this. */
+    private final List<List<T>> seen =
+            Stream.<List<T>>generate(ArrayList::new).limit(Shape.PARTITIONS).toList();
 
+    private final long[] nextOffsets = new long[Shape.PARTITIONS];
     private volatile boolean stopping;
     private volatile Optional<String> failure = Optional.empty();
 
-    Reader(String name, Payloads payloads, KafkaClients clients, Map<String, ?> settings) {
+    Reader(
+            String name,
+            String topic,
+            Function<ConsumerRecord<byte[], byte[]>, T> meaning,
+            KafkaClients clients,
+            Map<String, ?> settings) {
         this.name = name;
-        this.payloads = payloads;
+        this.topic = topic;
+        this.meaning = meaning;
         this.clients = clients;
         this.settings = new HashMap<>(settings);
         // Otherwise the client would quietly step over a log that was cut back under it.
@@ -40,9 +48,7 @@ final class Reader {
     }
 
     void run() {
-        List<TopicPartition> partitions = IntStream.range(0, Shape.PARTITIONS)
-                .mapToObj(index -> new TopicPartition(Shape.TOPIC, index))
-                .toList();
+        List<TopicPartition> partitions = Shape.partitionsOf(topic);
         KafkaConsumer<byte[], byte[]> consumer = clients.consumer(settings);
         try {
             consumer.assign(partitions);
@@ -71,17 +77,18 @@ final class Reader {
         return name;
     }
 
-    synchronized List<Entry> seen(int partition) {
+    synchronized List<T> seen(int partition) {
         return List.copyOf(seen.get(partition));
     }
 
     synchronized long nextOffset(int partition) {
-        List<Entry> entries = seen.get(partition);
-        return entries.isEmpty() ? 0 : entries.get(entries.size() - 1).offset() + 1;
+        return nextOffsets[partition];
     }
 
     private synchronized void note(ConsumerRecords<byte[], byte[]> records) {
-        records.forEach(record ->
-                seen.get(record.partition()).add(new Entry(record.offset(), payloads.identify(record.value()))));
+        records.forEach(record -> {
+            seen.get(record.partition()).add(meaning.apply(record));
+            nextOffsets[record.partition()] = record.offset() + 1;
+        });
     }
 }

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
 
 /** The counts and the findings of a run. */
 final class Report {
@@ -16,6 +17,7 @@ final class Report {
     private final Map<FaultKind, Integer> faults = new EnumMap<>(FaultKind.class);
     private final Map<Anomaly.Kind, Integer> anomalies = new EnumMap<>(Anomaly.Kind.class);
     private final List<String> findings = new ArrayList<>();
+    private final List<String> bank = new ArrayList<>();
     private long sent;
     private long acknowledged;
     private long unknown;
@@ -38,7 +40,26 @@ final class Report {
         HistoryChecker.check(history).forEach(this::found);
     }
 
-    void compare(int partition, List<StoredReplica> replicas, long recordsRead) {
+    void check(BankHistory history) {
+        String ends = Stream.of(Attempt.End.values())
+                .filter(end -> end != Attempt.End.ZOMBIE_COMMITTED)
+                .map(end -> history.attempts().stream()
+                                .filter(attempt -> attempt.end() == end)
+                                .count()
+                        + " " + end.name().toLowerCase(Locale.ROOT))
+                .collect(Collectors.joining(", "));
+        bank.add("Transactions: " + ends);
+        bank.add("Bank: %d records committed, %d read live, and the total has changed by %d"
+                .formatted(
+                        history.log().size(),
+                        history.reads().values().stream().mapToLong(List::size).sum(),
+                        history.log().stream()
+                                .mapToLong(sighting -> sighting.posting().amount())
+                                .sum()));
+        BankChecker.check(history).forEach(this::found);
+    }
+
+    void compare(TopicPartition partition, List<StoredReplica> replicas, long recordsRead) {
         replicasCompared += replicas.size();
         StoredReplica.compare(partition, replicas, recordsRead).forEach(this::found);
     }
@@ -59,10 +80,10 @@ final class Report {
         if (sent > 0) {
             lines.add("Records: %d sent, %d acknowledged, %d of unknown outcome, %d in the log, %d read live"
                     .formatted(sent, acknowledged, unknown, stored, readLive));
+            lines.addAll(bank);
             lines.add("Replicas compared: " + replicasCompared);
             lines.add(Stream.of(Anomaly.Kind.values())
-                    .map(kind ->
-                            anomalies.getOrDefault(kind, 0) + " " + kind.name().toLowerCase(Locale.ROOT))
+                    .map(kind -> anomalies.getOrDefault(kind, 0) + " " + kind.label())
                     .collect(Collectors.joining(", ", "Anomalies: ", "")));
         }
         findings.stream().limit(FINDINGS_SHOWN).forEach(finding -> lines.add("Found: " + finding));

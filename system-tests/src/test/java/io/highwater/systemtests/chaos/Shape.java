@@ -4,11 +4,19 @@ import io.highwater.testkit.Node;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
 
 /** The cluster under test. Every broker holds a replica of every partition. */
 record Shape(int brokers, int controllers) {
     static final String TOPIC = "chaos";
+    static final String BANK = "bank";
     static final int PARTITIONS = 6;
+
+    static List<TopicPartition> partitionsOf(String topic) {
+        return IntStream.range(0, PARTITIONS)
+                .mapToObj(index -> new TopicPartition(topic, index))
+                .toList();
+    }
 
     List<Node> brokerNodes() {
         return IntStream.rangeClosed(1, brokers).mapToObj(Node::broker).toList();

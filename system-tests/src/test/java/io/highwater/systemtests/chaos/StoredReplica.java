@@ -6,20 +6,25 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.record.internal.DefaultRecordBatch;
 
 /** One broker's copy of a partition, as the checksums of its stored batches, offsets and epochs included. */
 record StoredReplica(String broker, List<Batch> batches) {
     record Batch(long baseOffset, int records, long checksum) {}
 
-    /** The replicas of a stopped broker, by partition. The run has only one topic. */
-    static List<StoredReplica> readAll(String broker, Path dataDirectory, int partitions) throws IOException {
+    /** The replicas of one topic on a stopped broker, by partition. */
+    static List<StoredReplica> readAll(String broker, Path dataDirectory, UUID topicId) throws IOException {
         List<StoredReplica> replicas = Stream.generate(() -> new StoredReplica(broker, new ArrayList<>()))
-                .limit(partitions)
+                .limit(Shape.PARTITIONS)
                 .toList();
         OfflineLogs.forEachBatch(dataDirectory, (partition, bytes) -> {
+            if (!partition.topicId().equals(topicId)) {
+                return;
+            }
             CRC32C checksum = new CRC32C();
             checksum.update(bytes.duplicate());
             int records = bytes.getInt(bytes.position() + DefaultRecordBatch.RECORDS_COUNT_OFFSET);
@@ -31,7 +36,7 @@ record StoredReplica(String broker, List<Batch> batches) {
     }
 
     /** All replicas must hold the same bytes, and in them as many records as a consumer was given. */
-    static List<Anomaly> compare(int partition, List<StoredReplica> replicas, long recordsRead) {
+    static List<Anomaly> compare(TopicPartition partition, List<StoredReplica> replicas, long recordsRead) {
         List<String> differences = new ArrayList<>();
         StoredReplica first = replicas.get(0);
         for (StoredReplica replica : replicas) {
@@ -50,7 +55,7 @@ record StoredReplica(String broker, List<Batch> batches) {
             }
         }
         return differences.stream()
-                .map(difference -> new Anomaly(Anomaly.Kind.DIVERGED, partition, difference))
+                .map(difference -> new Anomaly(Anomaly.Kind.DIVERGED, "on " + partition, difference))
                 .toList();
     }
 }

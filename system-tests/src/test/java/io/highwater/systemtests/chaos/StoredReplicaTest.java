@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.highwater.systemtests.chaos.StoredReplica.Batch;
 import java.util.List;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 class StoredReplicaTest {
@@ -35,7 +36,7 @@ class StoredReplicaTest {
         List<StoredReplica> replicas = List.of(
                 new StoredReplica("broker-1", List.of(FIRST, SECOND)),
                 new StoredReplica("broker-2", List.of(ofSecondBroker)));
-        return StoredReplica.compare(0, replicas, recordsRead).stream()
+        return StoredReplica.compare(new TopicPartition(Shape.TOPIC, 0), replicas, recordsRead).stream()
                 .map(Anomaly::detail)
                 .toList();
     }

@@ -13,6 +13,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** The run's producers and live consumers. */
 final class Workload {
@@ -36,7 +37,7 @@ final class Workload {
     private final Payloads payloads;
     private final KafkaClients clients;
     private final List<Writer> writers = new ArrayList<>();
-    private final List<Reader> readers;
+    private final List<Reader<Entry>> readers;
 
     Workload(long seed, KafkaClients clients) {
         this.payloads = new Payloads(seed);
@@ -47,8 +48,9 @@ final class Workload {
             writers.add(new Writer(writers.size(), payloads, clients, settings));
         }
         this.readers = List.of(
-                new Reader("the patient consumer", payloads, clients, Map.of()),
-                new Reader("the hasty consumer", payloads, clients, Map.of("request.timeout.ms", 2000)));
+                new Reader<>("the patient consumer", Shape.TOPIC, this::entry, clients, Map.of()),
+                new Reader<>(
+                        "the hasty consumer", Shape.TOPIC, this::entry, clients, Map.of("request.timeout.ms", 2000)));
     }
 
     /** The result completes after {@link #stopWriting}, when every record has its outcome. */
@@ -99,10 +101,7 @@ final class Workload {
         List<List<Entry>> logs = Stream.<List<Entry>>generate(ArrayList::new)
                 .limit(Shape.PARTITIONS)
                 .toList();
-        clients.readAll(
-                Shape.TOPIC,
-                record -> logs.get(record.partition())
-                        .add(new Entry(record.offset(), payloads.identify(record.value()))));
+        clients.readAll(Shape.TOPIC, record -> logs.get(record.partition()).add(entry(record)));
         return logs;
     }
 
@@ -110,6 +109,10 @@ final class Workload {
         Map<String, List<Entry>> reads = new LinkedHashMap<>();
         readers.forEach(reader -> reads.put(reader.name(), reader.seen(partition)));
         return new PartitionHistory(partition, writes(partition), reads, log);
+    }
+
+    private Entry entry(ConsumerRecord<byte[], byte[]> record) {
+        return new Entry(record.offset(), payloads.identify(record.value()));
     }
 
     private long leastRead(int partition) {
