@@ -39,6 +39,7 @@ final class Options {
                 "consume",
                 "latency: latency-10k, latency-wide, latency-1k",
                 "commits: commits-16, commits-1",
+                "transactions: transactions-16, transactions-1",
                 "joining: {first-record,rebalance}-{classic,consumer}",
                 "failover: {leader,follower}-{killed,frozen,stopped},",
                 "  leader-killed-wide, leader-frozen-tuned, leader-stopped-acks1",

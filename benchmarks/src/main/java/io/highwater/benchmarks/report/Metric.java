@@ -8,6 +8,7 @@ public enum Metric {
     END_TO_END_P50("end-to-end p50, ms", false),
     END_TO_END_P99("end-to-end p99, ms", false),
     COMMITS("commits/s", true),
+    TRANSACTIONS("transactions/s", true),
     FIRST_RECORD("first record after, ms", false),
     ALL_JOINED("all have joined after, s", false),
     ONE_LEFT("one has left after, s", false),

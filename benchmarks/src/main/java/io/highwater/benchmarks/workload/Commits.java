@@ -2,13 +2,11 @@ package io.highwater.benchmarks.workload;
 
 import io.highwater.benchmarks.cluster.BenchmarkFailure;
 import io.highwater.benchmarks.cluster.Contender;
-import io.highwater.benchmarks.cluster.Patience;
 import io.highwater.benchmarks.cluster.RoundTopic;
 import io.highwater.benchmarks.report.Figures;
 import io.highwater.benchmarks.report.Metric;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -27,16 +25,10 @@ record Commits(int partitions, int consumers) implements Workload {
                 .mapToObj(number -> new Committer(topic, topic.name() + "-" + number))
                 .toList();
         try {
-            long startNanos = System.nanoTime();
-            long endNanos = startNanos + round.duration().toNanos();
-            List<CompletableFuture<Void>> running = committers.stream()
-                    .map(committer -> Threads.start(() -> committer.commitUntil(endNanos)))
-                    .toList();
-            running.forEach(done -> Patience.get("offset commits", done));
-            double seconds = (System.nanoTime() - startNanos) / 1e9;
+            double perSecond =
+                    ClosedLoop.stepsPerSecond("offset commits", committers, Committer::commit, round.duration());
             committers.forEach(Committer::verify);
-            long commits = committers.stream().mapToLong(one -> one.offset).sum();
-            return new Figures().with(Metric.COMMITS, commits / seconds);
+            return new Figures().with(Metric.COMMITS, perSecond);
         } finally {
             committers.forEach(committer -> committer.consumer.close());
         }
@@ -59,11 +51,9 @@ record Commits(int partitions, int consumers) implements Workload {
             consumer.commitSync(offsets());
         }
 
-        void commitUntil(long endNanos) {
-            while (System.nanoTime() - endNanos < 0) {
-                offset++;
-                consumer.commitSync(offsets());
-            }
+        void commit() {
+            offset++;
+            consumer.commitSync(offsets());
         }
 
         void verify() {

@@ -12,7 +12,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 
-/** Reads all of a topic's partitions by assignment, with the client's defaults. */
+/** Reads all of a topic's partitions by assignment. */
 final class Reader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
 
@@ -20,8 +20,12 @@ final class Reader implements AutoCloseable {
     private final KafkaConsumer<byte[], byte[]> consumer;
 
     Reader(RoundTopic topic) {
+        this(topic, Map.of());
+    }
+
+    Reader(RoundTopic topic, Map<String, Object> settings) {
         List<TopicPartition> partitions = topic.partitions();
-        consumer = topic.contender().consumer(Map.of());
+        consumer = topic.contender().consumer(settings);
         consumer.assign(partitions);
         partitions.forEach(partition -> consumer.seek(partition, 0));
         // Asking for the ends also connects to every leader, before anything is timed.

@@ -38,6 +38,8 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             of("latency-1k", Group.LATENCY, new FixedRate(PARTITIONS, 1_000), 3, 5),
             of("commits-16", Group.COMMITS, new Commits(PARTITIONS, 16), 3, 5),
             of("commits-1", Group.COMMITS, new Commits(PARTITIONS, 1), 3, 3),
+            of("transactions-16", Group.TRANSACTIONS, new Transactions(PARTITIONS, 16), 5, 5),
+            of("transactions-1", Group.TRANSACTIONS, new Transactions(PARTITIONS, 1), 5, 3),
             of("first-record-classic", Group.JOINING, new FirstRecord(PARTITIONS, GroupProtocol.CLASSIC), 5, 0),
             of("first-record-consumer", Group.JOINING, new FirstRecord(PARTITIONS, GroupProtocol.CONSUMER), 5, 0),
             of("rebalance-classic", Group.JOINING, new Rebalance(200, 100, GroupProtocol.CLASSIC), 3, 1),
@@ -59,6 +61,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
         CONSUME,
         LATENCY,
         COMMITS,
+        TRANSACTIONS,
         JOINING,
         SOAK,
         FAILOVER;
@@ -70,7 +73,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
 
         /** These keep the brokers busy enough to warm them. */
         public boolean runsAtFullSpeed() {
-            return this == PRODUCE || this == COMMITS;
+            return this == PRODUCE || this == COMMITS || this == TRANSACTIONS;
         }
     }
 
@@ -80,7 +83,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             if (ALL.stream().noneMatch(scenario -> scenario.answersTo(name))) {
                 throw new IllegalArgumentException("There is no workload '" + name + "'. Choose from "
                         + ALL.stream().map(Scenario::name).collect(Collectors.joining(", "))
-                        + ", or the groups produce, latency, commits, joining and failover.");
+                        + ", or the groups produce, latency, commits, transactions, joining and failover.");
             }
         }
         return ALL.stream()
