@@ -25,8 +25,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
     private static final Produce GZIP = new Produce(PARTITIONS, Map.of(ProducerConfig.COMPRESSION_TYPE_CONFIG, "gzip"));
 
     /** Full load, also used to warm JVMs that would otherwise meet only a light one. */
-    public static final Scenario FULL_LOAD =
-            of("produce-defaults", Group.PRODUCE, SMALL, 5, 6);
+    public static final Scenario FULL_LOAD = of("produce-defaults", Group.PRODUCE, SMALL, 5, 6);
 
     /** Heaviest first, so that each leaves the JVMs warmer for the next; failover last, as it restarts them. */
     private static final List<Scenario> ALL = List.of(
