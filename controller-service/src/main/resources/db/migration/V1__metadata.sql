@@ -50,6 +50,13 @@ CREATE TABLE listeners (
     PRIMARY KEY (broker_id, name)
 );
 
+-- Its rows outlast a change of the broker, which replaces the broker's row.
+CREATE TABLE throttles (
+    broker_id                INT NOT NULL PRIMARY KEY,
+    send_bytes_per_second    BIGINT,
+    receive_bytes_per_second BIGINT
+);
+
 CREATE TABLE topics (
     id             UUID    NOT NULL PRIMARY KEY,
     name           VARCHAR NOT NULL UNIQUE,
@@ -79,6 +86,14 @@ CREATE TABLE partitions (
     wanted_leader   INT,
     changed_at      TIMESTAMP(3) WITH TIME ZONE,
     change_reason   VARCHAR,
+    -- All null unless the partition is being moved.
+    move_original         INT ARRAY,
+    move_target           INT ARRAY,
+    move_bytes_per_second BIGINT,
+    batch_id              UUID,
+    batch_started_at      TIMESTAMP(3) WITH TIME ZONE,
+    batch_partitions      INT,
+    batch_planned_bytes   BIGINT,
     PRIMARY KEY (topic_id, partition_index)
 );
 

@@ -3,7 +3,10 @@ package io.highwater.controller;
 import io.highwater.controller.topics.TopicLimits;
 import io.highwater.metadata.BrokerAddresses;
 import io.highwater.metadata.Endpoint;
+import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.command.Command;
+import io.highwater.metadata.command.MoveOrder;
+import io.highwater.metadata.settings.SettingEdit;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -49,6 +52,16 @@ public final class Fixtures {
     public static Command.AlterTopic growth(String topic, int partitions, List<List<Integer>> assignments) {
         var growth = new Command.AlterTopic.Growth(partitions, assignments);
         return new Command.AlterTopic(UUID.randomUUID(), topic, List.of(), false, growth, false);
+    }
+
+    public static Command.StartMoves move(PartitionId partition, Integer... target) {
+        MoveOrder order = new MoveOrder(partition, List.of(target), null);
+        return new Command.StartMoves(UUID.randomUUID(), List.of(order), null, null, false);
+    }
+
+    public static Command.ThrottleBroker throttle(int brokerId, String key, String value) {
+        SettingEdit edit = new SettingEdit(key, SettingEdit.Operation.SET, value);
+        return new Command.ThrottleBroker(UUID.randomUUID(), brokerId, List.of(edit), false);
     }
 
     /** Below the range that outgoing connections take from, so that a port is still free when its node restarts. */

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** One change to the cluster's metadata. Applying these is the only way in which an image changes. */
 public sealed interface Change {
@@ -16,6 +17,8 @@ public sealed interface Change {
     record ClusterFormed(String clusterId, UUID historyId) implements Change {}
 
     record BrokerChanged(Broker broker, ChangeReason reason) implements Change {}
+
+    record ThrottleChanged(int brokerId, Throttle throttle) implements Change {}
 
     record PolicyChanged(ClusterPolicy policy) implements Change {}
 
@@ -51,7 +54,19 @@ public sealed interface Change {
 
     record TopicDeleted(UUID topicId) implements Change {}
 
-    record PartitionChanged(UUID topicId, Partition partition, ChangeReason reason) implements Change {}
+    record PartitionChanged(UUID topicId, Partition partition, ChangeReason reason) implements Change {
+        /** Where the partition is and where it is going, if this is a step of a move. */
+        public @Nullable String moveSummary() {
+            Move move = partition.move();
+            if (!reason.name().startsWith("MOVE_")) {
+                return null;
+            }
+            return move == null
+                    ? "on brokers " + partition.replicas()
+                    : "from brokers " + move.original() + " to " + move.target()
+                            + (move.bytesPerSecond() == null ? "" : " at " + move.bytesPerSecond() + " bytes/s");
+        }
+    }
 
     /** Ids of deleted topics and of requests that were carried out. See {@link ClusterImage#spent}. */
     record IdsSpent(List<UUID> ids) implements Change {

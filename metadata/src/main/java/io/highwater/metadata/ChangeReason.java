@@ -20,5 +20,16 @@ public enum ChangeReason {
     ELECTION_REQUESTED,
     /** The ISR was empty, and the leader was chosen from the ELR by what its members said of their logs. */
     LOGS_COMPARED,
-    UNCLEAN_ELECTION
+    UNCLEAN_ELECTION,
+    /** A move was ordered, given a new target, or told to go back. */
+    MOVE_REQUESTED,
+    /** The new replicas were added, and begin to copy. */
+    MOVE_STARTED,
+    MOVE_RATE_CHANGED,
+    /** The leader is to be removed, so it is asked to hand over, or has done so. */
+    MOVE_HANDOVER,
+    /** New replicas that the move no longer wants were removed. */
+    MOVE_REPLICAS_DROPPED,
+    MOVE_FINISHED,
+    MOVE_CANCELLED
 }

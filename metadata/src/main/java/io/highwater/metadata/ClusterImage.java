@@ -15,13 +15,14 @@ public final class ClusterImage {
     /** How many spent ids are remembered. A copy of a command lives for seconds, not for this many others. */
     public static final int SPENT_IDS_KEPT = 10_000;
 
-    public static final ClusterImage EMPTY =
-            new ClusterImage(0, null, ClusterPolicy.DEFAULT, new TreeMap<>(), Map.of(), Map.of(), List.of(), 0);
+    public static final ClusterImage EMPTY = new ClusterImage(
+            0, null, ClusterPolicy.DEFAULT, new TreeMap<>(), Map.of(), Map.of(), Map.of(), List.of(), 0);
 
     private final long version;
     private final Change.@Nullable ClusterFormed identity;
     private final ClusterPolicy policy;
     private final SortedMap<Integer, Broker> brokers;
+    private final Map<Integer, Throttle> throttles;
     private final Map<UUID, Topic> topicsById;
     private final Map<String, UUID> topicIdsByName;
     private final List<UUID> spentIds;
@@ -32,6 +33,7 @@ public final class ClusterImage {
             Change.@Nullable ClusterFormed identity,
             ClusterPolicy policy,
             SortedMap<Integer, Broker> brokers,
+            Map<Integer, Throttle> throttles,
             Map<UUID, Topic> topicsById,
             Map<String, UUID> topicIdsByName,
             List<UUID> spentIds,
@@ -40,6 +42,7 @@ public final class ClusterImage {
         this.identity = identity;
         this.policy = policy;
         this.brokers = Collections.unmodifiableSortedMap(brokers);
+        this.throttles = Collections.unmodifiableMap(throttles);
         this.topicsById = Collections.unmodifiableMap(topicsById);
         this.topicIdsByName = Collections.unmodifiableMap(topicIdsByName);
         this.spentIds = spentIds;
@@ -66,6 +69,10 @@ public final class ClusterImage {
 
     public @Nullable Broker broker(int id) {
         return brokers.get(id);
+    }
+
+    public Throttle throttle(int brokerId) {
+        return throttles.getOrDefault(brokerId, Throttle.NONE);
     }
 
     /** In order of creation. */
@@ -107,8 +114,8 @@ public final class ClusterImage {
 
     /** The image after some changes, under the given version. */
     public ClusterImage with(List<Change> changes, long newVersion) {
-        ImageDraft draft =
-                new ImageDraft(identity, policy, brokers, topicsById, topicIdsByName, spentIds, nextProducerId);
+        ImageDraft draft = new ImageDraft(
+                identity, policy, brokers, throttles, topicsById, topicIdsByName, spentIds, nextProducerId);
         changes.forEach(draft::apply);
         return draft.finish(newVersion);
     }
@@ -122,6 +129,7 @@ public final class ClusterImage {
         changes.add(new Change.PolicyChanged(policy));
         brokers.values()
                 .forEach(broker -> changes.add(new Change.BrokerChanged(broker, ChangeReason.BROKER_REGISTERED)));
+        throttles.forEach((id, throttle) -> changes.add(new Change.ThrottleChanged(id, throttle)));
         topics().forEach(topic -> changes.add(new Change.TopicCreated(topic)));
         changes.add(new Change.IdsSpent(spentIds));
         changes.add(new Change.ProducerIdsAllocated(nextProducerId));

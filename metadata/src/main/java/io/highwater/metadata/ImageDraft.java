@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** An image under change. It copies a topic's partitions once, however many of them change. */
 final class ImageDraft {
     private final SortedMap<Integer, Broker> brokers;
+    private final Map<Integer, Throttle> throttles;
     private final Map<UUID, Topic> topicsById;
     private final Map<String, UUID> topicIdsByName;
     private final Map<UUID, List<Partition>> changedPartitions = new HashMap<>();
@@ -27,6 +28,7 @@ final class ImageDraft {
             Change.@Nullable ClusterFormed identity,
             ClusterPolicy policy,
             SortedMap<Integer, Broker> brokers,
+            Map<Integer, Throttle> throttles,
             Map<UUID, Topic> topicsById,
             Map<String, UUID> topicIdsByName,
             List<UUID> spentIds,
@@ -34,6 +36,7 @@ final class ImageDraft {
         this.identity = identity;
         this.policy = policy;
         this.brokers = new TreeMap<>(brokers);
+        this.throttles = new TreeMap<>(throttles);
         this.topicsById = new LinkedHashMap<>(topicsById);
         this.topicIdsByName = new HashMap<>(topicIdsByName);
         this.spentIds = spentIds;
@@ -63,6 +66,8 @@ final class ImageDraft {
             spentIds = Stream.concat(spentIds.stream(), spent.ids().stream())
                     .skip(Math.max(0, spentIds.size() + spent.ids().size() - ClusterImage.SPENT_IDS_KEPT))
                     .toList();
+        } else if (change instanceof Change.ThrottleChanged changed) {
+            throttles.put(changed.brokerId(), changed.throttle());
         } else if (change instanceof Change.PolicyChanged changed) {
             policy = changed.policy();
         } else if (change instanceof Change.ClusterFormed formed) {
@@ -73,12 +78,13 @@ final class ImageDraft {
     }
 
     ClusterImage finish(long version) {
+        throttles.keySet().retainAll(brokers.keySet());
         changedPartitions.forEach((id, partitions) -> {
             Topic topic = existing(id);
             topicsById.put(id, new Topic(id, topic.name(), topic.configs(), topic.defaults(), partitions));
         });
         return new ClusterImage(
-                version, identity, policy, brokers, topicsById, topicIdsByName, spentIds, nextProducerId);
+                version, identity, policy, brokers, throttles, topicsById, topicIdsByName, spentIds, nextProducerId);
     }
 
     private List<Partition> partitionsOf(UUID topicId) {

@@ -29,8 +29,12 @@ public record Topic(
         return new Topic(id, name, newConfigs, newDefaults, partitions);
     }
 
+    /** The fewest replicas that any partition has, or will have once its move has finished. Visits every partition. */
     public int replicationFactor() {
-        return partitions.get(0).replicas().size();
+        return partitions.stream()
+                .mapToInt(partition -> partition.targetReplicas().size())
+                .min()
+                .orElseThrow();
     }
 
     public @Nullable Partition partition(int index) {

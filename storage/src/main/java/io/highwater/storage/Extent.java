@@ -28,6 +28,16 @@ record Extent(List<Segment> closed, Segment active, EpochHistory epochs, long to
                 .toList();
     }
 
+    /** Takes the records of the segment that holds the offset to be of one size. */
+    long bytesFrom(long offset) {
+        long bytes = 0;
+        for (Segment segment : segmentsBetween(offset, Long.MAX_VALUE)) {
+            double offsets = segment.endOffset() - segment.baseOffset();
+            bytes += Math.round(segment.sizeBytes() * Math.min(1, (segment.endOffset() - offset) / offsets));
+        }
+        return bytes;
+    }
+
     long sizeBytes() {
         return active.sizeBytes()
                 + closed.stream().mapToLong(Segment::sizeBytes).sum();

@@ -48,6 +48,9 @@ public interface PartitionLog {
     /** The bytes of its batches, those below the start included until their segment goes. Walks the segments. */
     long sizeBytes();
 
+    /** About how many of those bytes lie at or past the offset. Within a segment, it takes records to be of one size. */
+    long bytesFrom(long offset);
+
     /**
      * The offset after the last tombstone that compaction has let expire, or what the last reset gave if that is higher. It
      * is durable, outlasts cuts, and has risen before any read can miss that tombstone. Nothing announces a rise.

@@ -108,6 +108,18 @@ final class ShardLog implements PartitionLog {
     }
 
     @Override
+    public long bytesFrom(long offset) {
+        if (offset >= endOffset) {
+            return 0;
+        }
+        Extent files = stored.extent();
+        return files.bytesFrom(offset)
+                + recent.between(Math.max(offset, files.active().endOffset()), endOffset).stream()
+                        .mapToLong(Change.Append::sizeBytes)
+                        .sum();
+    }
+
+    @Override
     public void advanceStartTo(long offset) {
         long bounded = Math.min(offset, highWatermark);
         if (bounded > Math.max(startOffset, wantedStartOffset) && isSteady()) {

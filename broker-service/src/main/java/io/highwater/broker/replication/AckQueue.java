@@ -7,7 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 
-/** Appended batches that wait for an offset to be passed. They belong to one leadership and end with it. */
+/** Appended batches that wait for an offset to be passed. They end when their broker stops leading. */
 final class AckQueue {
     private final PriorityQueue<Waiter> waiters = new PriorityQueue<>(
             Comparator.comparingLong(waiter -> waiter.appended().endOffset()));
@@ -46,6 +46,10 @@ final class AckQueue {
                 add(waiter.append(), waiter.appended(), waiter.deadlineMillis());
             }
         }
+    }
+
+    void passTo(AckQueue next) {
+        takeAll().forEach(waiter -> next.add(waiter.append(), waiter.appended(), waiter.deadlineMillis()));
     }
 
     void refuseAll(Refusal refusal) {

@@ -1,8 +1,10 @@
 package io.highwater.broker.replication;
 
+import io.highwater.metadata.Move;
 import io.highwater.metadata.Refusal;
 import io.highwater.storage.Batches;
 import io.highwater.storage.Outcome;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,6 +24,14 @@ final class Feed implements Outcome<Batches> {
     private boolean queued;
     private boolean cancelled;
 
+    /** Set while a move's rate limit applies. */
+    private @Nullable CopyLane lane;
+
+    /** Once the whole log has been sent, all that follows is new writes, to which no limit applies. */
+    private boolean backlogSent;
+
+    private final SendRate copyRate;
+
     Feed(
             ShardContext shard,
             FollowerStream stream,
@@ -35,6 +45,7 @@ final class Feed implements Outcome<Batches> {
         subscription = request.subscription();
         tombstoneHorizon = request.tombstoneHorizon();
         nextOffset = request.endOffset();
+        copyRate = new SendRate(shard.nowMillis());
     }
 
     void start(long brokerEpoch) {
@@ -55,6 +66,7 @@ final class Feed implements Outcome<Batches> {
     void cancel() {
         if (!cancelled) {
             cancelled = true;
+            enter(null);
             follower.unsubscribed();
             stream.forget(subscription);
         }
@@ -78,16 +90,38 @@ final class Feed implements Outcome<Batches> {
 
     /** Asks for a turn on the stream, if there is something to send. */
     void wake() {
-        if (!queued && !reading() && nextOffset < leader.log().endOffset()) {
+        if (cancelled || queued || reading()) {
+            return;
+        }
+        boolean level = nextOffset >= leader.log().endOffset();
+        backlogSent |= level;
+        enter(limitingLane());
+        if (!level && (lane == null || lane.allowanceBytes(this) > 0)) {
             queued = true;
             stream.enqueue(this);
         }
     }
 
+    /** What it has lately sent each second. Null unless it is copying a backlog for a move. */
+    @Nullable
+    Long copyBytesPerSecond() {
+        return lane == null ? null : copyRate.bytesPerSecond(shard.nowMillis());
+    }
+
+    /** The leader has appended this many bytes. */
+    void appended(int bytes) {
+        if (lane != null) {
+            lane.written(this, bytes);
+        }
+        wake();
+    }
+
     /** Its turn has come. A first batch that exceeds the allowance is still sent, and overdraws the credit. */
-    void send(int allowanceBytes) {
+    void send(int creditBytes) {
         queued = false;
         if (canGoOn()) {
+            int allowanceBytes =
+                    lane == null ? creditBytes : Math.max(1, Math.min(creditBytes, lane.allowanceBytes(this)));
             reservedBytes = allowanceBytes;
             stream.spend(allowanceBytes);
             leader.log().read(nextOffset, leader.log().endOffset(), allowanceBytes, true, this);
@@ -105,6 +139,10 @@ final class Feed implements Outcome<Batches> {
         nextOffset = batches.endOffset();
         sentHighWatermark = leader.highWatermark();
         stream.spend(batches.sizeBytes());
+        if (lane != null) {
+            lane.spend(batches.sizeBytes());
+            copyRate.add(batches.sizeBytes(), shard.nowMillis());
+        }
         stream.send(new ToFollower.Data(subscription, followsOffset, sentHighWatermark, batches));
         wake();
     }
@@ -133,6 +171,9 @@ final class Feed implements Outcome<Batches> {
         if (reading()) {
             follower.excuse(elapsedMillis, shard.nowMillis());
         }
+        if (lane != null) {
+            copyRate.add(0, shard.nowMillis());
+        }
         if (sentHighWatermark != leader.highWatermark()) {
             announceWatermark();
         }
@@ -147,6 +188,30 @@ final class Feed implements Outcome<Batches> {
             stream.send(Reconciliation.reset(leader.log(), subscription));
         }
         return !cancelled;
+    }
+
+    /** Null unless it is copying for a move. Nothing that commits wait for is limited, nor is a replica's recovery. */
+    private @Nullable CopyLane limitingLane() {
+        Move move = leader.partition().move();
+        if (move == null
+                || backlogSent
+                || follower.bindsCommits()
+                || !leader.partition().movingIn(follower.brokerId())) {
+            return null;
+        }
+        return shard.copyLanes.to(follower.brokerId(), move);
+    }
+
+    private void enter(@Nullable CopyLane next) {
+        if (next != lane) {
+            if (lane != null) {
+                lane.leave(this);
+            }
+            lane = next;
+            if (next != null) {
+                next.join(this);
+            }
+        }
     }
 
     private boolean reading() {

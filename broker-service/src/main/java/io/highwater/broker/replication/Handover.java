@@ -81,7 +81,9 @@ final class Handover {
                     replica -> replica.inIsr() && replica != leader, successor, ChangeReason.BROKER_STOPPING);
         }
         if (requested != null) {
-            return rule.change(Progress::inIsr, successor, ChangeReason.ELECTION_REQUESTED);
+            boolean leaving = !partition.targetReplicas().contains(shard.brokerId);
+            return rule.change(
+                    Progress::inIsr, successor, leaving ? ChangeReason.MOVE_HANDOVER : ChangeReason.ELECTION_REQUESTED);
         }
         cooldown.handingOver(successor, partition.leaderEpoch(), shard.nowMillis());
         return rule.change(Progress::inIsr, successor, ChangeReason.PREFERRED_LEADER);

@@ -6,6 +6,7 @@ import io.highwater.metadata.Refusal;
 import io.highwater.storage.Outcome;
 import io.highwater.storage.PartitionLog;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,9 @@ final class LeaderReplica extends Role implements PartitionLeader, ShardContext.
     /** Acts on a newer image, in which the leader epoch is still this one. */
     void update(Partition next) {
         boolean changed = next.partitionEpoch() != partition.partitionEpoch();
+        if (!next.replicas().equals(partition.replicas())) {
+            adoptReplicas(next.replicas());
+        }
         partition = next;
         if (changed) {
             proposer.settle();
@@ -100,7 +104,7 @@ final class LeaderReplica extends Role implements PartitionLeader, ShardContext.
     }
 
     /** The log has grown. Followers are sent the batch while the leader's own sync is still running. */
-    void appended() {
+    void appended(int bytes) {
         for (int i = 0; i < replicas.size(); i++) {
             Progress replica = replicas.get(i);
             if (replica.position() < log.endOffset()) {
@@ -108,7 +112,7 @@ final class LeaderReplica extends Role implements PartitionLeader, ShardContext.
             }
             Feed feed = replica.feed();
             if (feed != null) {
-                feed.wake();
+                feed.appended(bytes);
             }
         }
         shard.flushAtTurnEnd();
@@ -208,6 +212,17 @@ final class LeaderReplica extends Role implements PartitionLeader, ShardContext.
                 action.accept(feed);
             }
         }
+    }
+
+    /** Within a leader epoch, a move can only add replicas or change their order. */
+    private void adoptReplicas(List<Integer> brokers) {
+        if (!brokers.containsAll(partition.replicas())) {
+            throw new IllegalStateException(log.partition() + " lost a replica within leader epoch " + leaderEpoch());
+        }
+        brokers.stream()
+                .filter(id -> !partition.replicas().contains(id))
+                .forEach(id -> replicas.add(new Progress(id, log.endOffset(), shard.nowMillis())));
+        replicas.sort(Comparator.comparingInt(replica -> brokers.indexOf(replica.brokerId())));
     }
 
     private void adoptIsr() {

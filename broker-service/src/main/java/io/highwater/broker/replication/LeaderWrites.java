@@ -61,6 +61,21 @@ final class LeaderWrites {
         awaitingCommit.refuseAll(tooFewReplicas(ErrorCode.NOT_ENOUGH_REPLICAS_AFTER_APPEND));
     }
 
+    /** Batches that are in the log and have had no answer. */
+    record Open(AckQueue awaitingSync, AckQueue awaitingCommit) {}
+
+    Open takeOpen() {
+        Open open = new Open(new AckQueue(), new AckQueue());
+        awaitingSync.passTo(open.awaitingSync());
+        awaitingCommit.passTo(open.awaitingCommit());
+        return open;
+    }
+
+    void adopt(Open open) {
+        open.awaitingSync().passTo(awaitingSync);
+        open.awaitingCommit().passTo(awaitingCommit);
+    }
+
     void refuseAll(Refusal refusal) {
         awaitingSync.refuseAll(refusal);
         awaitingCommit.refuseAll(refusal);
@@ -76,6 +91,8 @@ final class LeaderWrites {
             append.turnAway(tooFewReplicas(ErrorCode.NOT_ENOUGH_REPLICAS));
             return;
         }
+        long endBefore = leader.log().endOffset();
+        int sizeBytes = append.batch().bytes().remaining();
         Appended appended;
         try {
             appended = append.writeTo(leader.log(), leader.leaderEpoch());
@@ -83,7 +100,7 @@ final class LeaderWrites {
             append.turnAway(refusal);
             return;
         }
-        leader.appended();
+        leader.appended(appended.endOffset() > endBefore ? sizeBytes : 0);
         append.taken();
         // A retried batch waits like the first, since being in this log does not make it safe. And while a successor
         // may already lead, acks=1 waits for the commit too, or a planned handover could lose it.

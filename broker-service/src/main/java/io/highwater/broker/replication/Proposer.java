@@ -98,7 +98,8 @@ final class Proposer {
         }
         // A planned handover is not retried: writers are waiting on it, and nothing is wrong with this leader.
         boolean planned = proposal.reason() == ChangeReason.PREFERRED_LEADER
-                || proposal.reason() == ChangeReason.ELECTION_REQUESTED;
+                || proposal.reason() == ChangeReason.ELECTION_REQUESTED
+                || proposal.reason() == ChangeReason.MOVE_HANDOVER;
         boolean retry = withdrawing() || (error == ErrorCode.NOT_CONTROLLER && !planned);
         if (retry) {
             resendMillis = shard.nowMillis() + ReplicationLimits.RETRY_MILLIS;

@@ -145,8 +145,16 @@ final class Replica implements FollowerReplica.Cuts {
 
     private void lead(Partition partition) {
         if (leader == null || leader.leaderEpoch() != partition.leaderEpoch()) {
+            // A move raises the epoch under a leader that stays. No other has led in between and its log is not cut,
+            // so the writes that are open need not fail: each is still what the watermark will pass.
+            boolean stays =
+                    leader != null && leader.leaderEpoch() + 1 == partition.leaderEpoch() && !partition.underMinIsr();
+            LeaderWrites.Open open = leader != null && stays ? leader.writes().takeOpen() : null;
             endRole();
             leader = new LeaderReplica(shard, parts.proposals(), cooldown, log, partition);
+            if (open != null) {
+                leader.writes().adopt(open);
+            }
         }
         leader.update(partition);
         if (early != null) {

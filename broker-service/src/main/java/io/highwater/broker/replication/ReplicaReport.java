@@ -2,6 +2,7 @@ package io.highwater.broker.replication;
 
 import io.highwater.broker.replication.Progress.Standing;
 import io.highwater.metadata.Broker;
+import io.highwater.metadata.Partition;
 import io.highwater.metadata.status.OutOfSyncReason;
 import io.highwater.metadata.status.ReplicaStatus;
 import io.highwater.storage.PartitionLog;
@@ -20,7 +21,7 @@ final class ReplicaReport {
                 ? List.of()
                 : leader.replicas().stream()
                         .filter(progress -> progress.brokerId() != shard.brokerId)
-                        .map(progress -> follower(shard, progress))
+                        .map(progress -> follower(shard, leader, progress))
                         .toList();
         return new ReplicaStatus(
                 log.partition(),
@@ -31,19 +32,23 @@ final class ReplicaReport {
                 log.endOffset(),
                 log.highWatermark(),
                 log.lastStableOffset(),
+                log.sizeBytes(),
                 followers);
     }
 
-    private static ReplicaStatus.Follower follower(ShardContext shard, Progress progress) {
+    private static ReplicaStatus.Follower follower(ShardContext shard, LeaderReplica leader, Progress progress) {
+        Feed feed = progress.feed();
         boolean reported = progress.position() != Progress.UNKNOWN;
         return new ReplicaStatus.Follower(
                 progress.brokerId(),
                 reported ? progress.position() : null,
                 reported ? progress.lagMillis(shard.nowMillis()) : null,
-                reason(shard, progress));
+                reported ? leader.log().bytesFrom(progress.position()) : null,
+                feed == null ? null : feed.copyBytesPerSecond(),
+                reason(shard, leader.partition(), progress));
     }
 
-    private static @Nullable OutOfSyncReason reason(ShardContext shard, Progress progress) {
+    private static @Nullable OutOfSyncReason reason(ShardContext shard, Partition partition, Progress progress) {
         Broker broker = shard.image().broker(progress.brokerId());
         if (progress.standing() == Standing.IN_ISR) {
             return null;
@@ -53,6 +58,8 @@ final class ReplicaReport {
             return OutOfSyncReason.BROKER_STOPPING;
         } else if (progress.feed() == null) {
             return OutOfSyncReason.NOT_CONNECTED;
+        } else if (partition.movingIn(progress.brokerId())) {
+            return OutOfSyncReason.MOVING_IN;
         }
         return progress.probation().running(shard.nowMillis())
                 ? OutOfSyncReason.ON_PROBATION

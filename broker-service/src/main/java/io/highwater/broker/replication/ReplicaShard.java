@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executor;
@@ -63,12 +62,12 @@ public final class ReplicaShard implements Replicas {
                     .forEach(log -> replicas.put(log.partition(), new Replica(shard, parts, log)));
         }
         if (previous.version() == 0 || previous.topics().stream().anyMatch(topic -> image.topic(topic.id()) == null)) {
-            removeUnassigned();
+            removeDeleted();
         }
         boolean brokersChanged = !image.brokers().equals(previous.brokers());
         for (Topic topic : image.topics()) {
             if (brokersChanged || !topic.equals(previous.topic(topic.id()))) {
-                apply(topic);
+                apply(topic, brokersChanged ? null : previous.topic(topic.id()));
             }
         }
         retryUnserved();
@@ -143,24 +142,48 @@ public final class ReplicaShard implements Replicas {
                 .noneMatch(leader -> leader != null && leader.canHandOver());
     }
 
-    private void apply(Topic topic) {
+    /** @param before the topic as its replicas last saw it; null if all of them are to look again */
+    private void apply(Topic topic, @Nullable Topic before) {
         LogSettings settings = LogPolicy.of(TopicSettings.of(topic));
+        Topic comparable = before != null
+                        && before.configs().equals(topic.configs())
+                        && before.defaults().equals(topic.defaults())
+                ? before
+                : null;
         for (Partition partition : topic.partitions()) {
-            PartitionId id = new PartitionId(topic.id(), partition.index());
-            if (owns.test(id) && partition.replicas().contains(shard.brokerId)) {
-                Replica replica = replicas.computeIfAbsent(id, key -> new Replica(shard, parts, shard.logs.open(key)));
-                replica.log().configure(settings);
-                replica.refresh();
+            if (comparable == null || !partition.equals(comparable.partition(partition.index()))) {
+                apply(new PartitionId(topic.id(), partition.index()), partition, settings);
             }
         }
     }
 
-    private void removeUnassigned() {
+    private void apply(PartitionId id, Partition partition, LogSettings settings) {
+        // A replica that has been moved away is kept while the partition has no leader: the copies that took its
+        // place may be lost, and then it is the last.
+        boolean kept = partition.replicas().contains(shard.brokerId)
+                ? owns.test(id)
+                : partition.offline() && replicas.containsKey(id);
+        if (kept) {
+            Replica replica = replicas.computeIfAbsent(id, key -> new Replica(shard, parts, shard.logs.open(key)));
+            replica.log().configure(settings);
+            replica.refresh();
+        } else {
+            remove(id);
+        }
+    }
+
+    private void removeDeleted() {
         for (PartitionId id : List.copyOf(replicas.keySet())) {
-            Partition partition = shard.image().partition(id);
-            if (partition == null || !partition.replicas().contains(shard.brokerId)) {
-                Objects.requireNonNull(replicas.remove(id)).remove();
+            if (shard.image().partition(id) == null) {
+                remove(id);
             }
+        }
+    }
+
+    private void remove(PartitionId id) {
+        Replica replica = replicas.remove(id);
+        if (replica != null) {
+            replica.remove();
         }
     }
 

@@ -20,6 +20,7 @@ final class ShardContext {
     final ReplicationLimits limits;
     final LogShard logs;
     final Peers peers;
+    final CopyLanes copyLanes = new CopyLanes(this);
     private final Executor atTurnEnd;
     private final Runnable endTurn = this::endTurn;
     private final Queue<Runnable> afterFlush = new ArrayDeque<>();

@@ -3,6 +3,7 @@ package io.highwater.broker.wire;
 import io.highwater.broker.loop.LocalBroker;
 import io.highwater.broker.transactions.Transactions;
 import io.highwater.broker.wire.admin.AlterConfigsHandler;
+import io.highwater.broker.wire.admin.AlterPartitionReassignmentsHandler;
 import io.highwater.broker.wire.admin.CreatePartitionsHandler;
 import io.highwater.broker.wire.admin.CreateTopicsHandler;
 import io.highwater.broker.wire.admin.DeleteTopicsHandler;
@@ -85,7 +86,8 @@ final class ApiTable {
         serve(ApiKeys.LIST_CONFIG_RESOURCES, 0, 1, new ListConfigResourcesHandler(broker));
         serve(ApiKeys.CREATE_PARTITIONS, 0, 3, new CreatePartitionsHandler(broker));
         serve(ApiKeys.ELECT_LEADERS, 0, 2, new ElectLeadersHandler(broker));
-        serve(ApiKeys.LIST_PARTITION_REASSIGNMENTS, 0, 0, new ListPartitionReassignmentsHandler());
+        serve(ApiKeys.ALTER_PARTITION_REASSIGNMENTS, 0, 1, new AlterPartitionReassignmentsHandler(broker));
+        serve(ApiKeys.LIST_PARTITION_REASSIGNMENTS, 0, 0, new ListPartitionReassignmentsHandler(broker));
         serve(ApiKeys.DESCRIBE_ACLS, 1, 3, new DescribeAclsHandler());
         serve(ApiKeys.DESCRIBE_CLUSTER, 0, 2, new DescribeClusterHandler(broker));
         serve(ApiKeys.DESCRIBE_TOPIC_PARTITIONS, 0, 0, new DescribeTopicPartitionsHandler(broker));

@@ -64,7 +64,8 @@ public final class ChangeReport {
 
     private void count(Partition old, Change.PartitionChanged change) {
         Partition partition = change.partition();
-        if (!partition.isr().containsAll(old.isr())) {
+        // A replica that a move removes has not fallen out of sync.
+        if (old.isr().stream().anyMatch(partition.osr()::contains)) {
             shrinks.increment();
         }
         if (!old.isr().containsAll(partition.isr())) {
@@ -98,6 +99,11 @@ public final class ChangeReport {
             LOG.info("Topic {} now has the settings {}", name(after, changed.topicId()), changed.summary());
         } else if (change instanceof Change.PartitionsAdded added) {
             LOG.info("Topic {} grew {}", name(after, added.topicId()), added.summary());
+        } else if (change instanceof Change.ThrottleChanged changed) {
+            LOG.info(
+                    "For moves, broker {} is now {}",
+                    changed.brokerId(),
+                    changed.throttle().summary());
         } else if (change instanceof Change.PolicyChanged changed) {
             LOG.info("The cluster's policy is now {}", changed.policy().summary());
         } else if (change instanceof Change.TopicDeleted deleted) {
@@ -113,7 +119,8 @@ public final class ChangeReport {
                 changes.stream().filter(change -> change.partition().offline()).count();
         String shown = changes.stream()
                 .limit(PARTITIONS_SHOWN)
-                .map(change -> name(image, change.topicId()) + "-" + describe(change.partition()))
+                .map(change -> name(image, change.topicId()) + "-" + describe(change.partition())
+                        + (change.moveSummary() == null ? "" : ", " + change.moveSummary()))
                 .collect(Collectors.joining("; "));
         LOG.atLevel(unclean || offline > 0 ? Level.WARN : Level.INFO)
                 .log(

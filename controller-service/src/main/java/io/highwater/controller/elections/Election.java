@@ -81,11 +81,39 @@ public final class Election {
                 old.partitionEpoch() + 1,
                 minIsr,
                 old.wantedLeader(),
-                old.lastChange());
+                old.lastChange(),
+                old.move());
+    }
+
+    /**
+     * The partition on other replicas, among which its leader must be. A removal raises the leader epoch: the replica
+     * may be added again, empty, and the leader must not readmit it on a position that it remembers.
+     */
+    public static Partition withReplicas(Partition old, List<Integer> replicas, int minIsr) {
+        List<Integer> elr =
+                minIsr == old.minIsr() ? old.elr() : withMinIsr(old, minIsr).elr();
+        Integer wanted = old.wantedLeader();
+        return new Partition(
+                old.index(),
+                replicas,
+                keep(replicas, old.isr()::contains),
+                keep(replicas, elr::contains),
+                old.leader(),
+                old.leaderEpoch() + (replicas.containsAll(old.replicas()) ? 0 : 1),
+                old.partitionEpoch() + 1,
+                minIsr,
+                wanted != null && replicas.contains(wanted) ? wanted : null,
+                old.lastChange(),
+                old.move());
+    }
+
+    /** The partition with its first replica as the preferred leader. */
+    public static Partition withoutWish(Partition old) {
+        return old.wantedLeader() == null ? old : next(old, old.isr(), complete(old), old.leader(), false, null);
     }
 
     /** The partition with a wish for a leader, which its present leader carries out. */
-    static Partition wanting(Partition old, int wanted) {
+    public static Partition wanting(Partition old, int wanted) {
         return next(old, old.isr(), complete(old), old.leader(), false, wanted);
     }
 
@@ -120,7 +148,8 @@ public final class Election {
                 old.partitionEpoch() + 1,
                 old.minIsr(),
                 wishStands ? wanted : null,
-                old.lastChange());
+                old.lastChange(),
+                old.move());
     }
 
     private static List<Integer> complete(Partition partition) {

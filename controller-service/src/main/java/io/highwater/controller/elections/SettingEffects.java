@@ -15,11 +15,11 @@ public final class SettingEffects {
 
     public static List<Change> of(ClusterImage image, Topic before, Topic after) {
         TopicSettings settings = TopicSettings.of(after);
-        int minIsr = settings.minIsr();
         boolean uncleanTurnedOn =
                 settings.uncleanLeaderElection() && !TopicSettings.of(before).uncleanLeaderElection();
         List<Change> changes = new ArrayList<>();
         for (Partition old : after.partitions()) {
+            int minIsr = TopicSettings.minIsr(after, old.replicationFactor());
             Partition partition = old.minIsr() == minIsr ? old : Election.withMinIsr(old, minIsr);
             if (old.minIsr() != minIsr) {
                 changes.add(new Change.PartitionChanged(after.id(), partition, ChangeReason.MIN_ISR_CHANGED));

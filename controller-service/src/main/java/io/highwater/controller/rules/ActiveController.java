@@ -98,7 +98,8 @@ public final class ActiveController {
         while (!queued.isEmpty() && inFlight.size() < MAX_ENTRY_COMMANDS && weight < FULL_ENTRY_WEIGHT) {
             Request request = queued.remove();
             inFlight.add(request);
-            List<Change> more = stamped(request.decide(rules, draft, version, nowMillis), wallClockMillis);
+            List<Change> more =
+                    stamped(request.decide(rules, draft, version, nowMillis, wallClockMillis), wallClockMillis);
             draft = with(draft, more, version);
             changes.addAll(more);
             weight += Entries.weight(more);
@@ -159,9 +160,10 @@ public final class ActiveController {
             this.reply = reply;
         }
 
-        List<Change> decide(ControllerRules rules, ClusterImage draft, long version, long nowMillis) {
+        List<Change> decide(
+                ControllerRules rules, ClusterImage draft, long version, long nowMillis, long wallClockMillis) {
             try {
-                Decision decision = rules.decide(draft, command, version, nowMillis);
+                Decision decision = rules.decide(draft, command, version, nowMillis, wallClockMillis);
                 answer = () -> reply.complete(decision.reply());
                 return decision.changes();
             } catch (RuntimeException e) {

@@ -7,6 +7,9 @@ import io.highwater.controller.elections.Failover;
 import io.highwater.controller.elections.IsrProposals;
 import io.highwater.controller.elections.RequestedElection;
 import io.highwater.controller.elections.Vacancies;
+import io.highwater.controller.reassignment.MoveRequests;
+import io.highwater.controller.reassignment.MoveReview;
+import io.highwater.controller.reassignment.Throttles;
 import io.highwater.controller.topics.Alterations;
 import io.highwater.controller.topics.Topics;
 import io.highwater.metadata.Broker;
@@ -39,6 +42,8 @@ public final class ControllerRules {
     private final Topics topics;
     private final Alterations alterations;
     private final Vacancies vacancies;
+    private final MoveRequests moveRequests;
+    private final MoveReview moveReview = new MoveReview();
 
     public ControllerRules(RuleSettings settings, long inheritedVersion, long nowMillis) {
         sessions = new Sessions(settings.sessionTimeoutMillis(), settings.graceMillis(), nowMillis);
@@ -47,12 +52,14 @@ public final class ControllerRules {
         topics = new Topics(settings.limits());
         alterations = new Alterations(settings.limits());
         vacancies = new Vacancies(settings.comparisonWaitMillis());
+        moveRequests = new MoveRequests(settings.limits().maxReplicasPerBroker());
     }
 
     /** Decides on a command, or throws a {@link Refusal}. */
-    public Decision decide(ClusterImage image, Command<?> command, long entryVersion, long nowMillis) {
+    public Decision decide(
+            ClusterImage image, Command<?> command, long entryVersion, long nowMillis, long wallClockMillis) {
         advanceTo(nowMillis);
-        Outcome outcome = outcome(image, command, entryVersion, nowMillis);
+        Outcome outcome = outcome(image, command, entryVersion, nowMillis, wallClockMillis);
         long version = outcome.changes.isEmpty() ? image.version() : entryVersion;
         return new Decision(outcome.changes, outcome.replyAtVersion.apply(version));
     }
@@ -61,7 +68,8 @@ public final class ControllerRules {
     public List<Change> tick(ClusterImage image, long entryVersion, long nowMillis) {
         advanceTo(nowMillis);
         List<Change> fenced = fencing.expire(image, entryVersion);
-        return fenced.isEmpty() ? vacancies.tick(image, nowMillis) : fenced;
+        List<Change> urgent = fenced.isEmpty() ? vacancies.tick(image, nowMillis) : fenced;
+        return urgent.isEmpty() ? moveReview.tick(image, nowMillis) : urgent;
     }
 
     /** Notes that nothing listens at a broker's address. The next tick fences it. */
@@ -82,7 +90,8 @@ public final class ControllerRules {
         sessions.advanceTo(nowMillis);
     }
 
-    private Outcome outcome(ClusterImage image, Command<?> command, long entryVersion, long nowMillis) {
+    private Outcome outcome(
+            ClusterImage image, Command<?> command, long entryVersion, long nowMillis, long wallClockMillis) {
         if (command instanceof Heartbeat heartbeat) {
             return new Outcome(fencing.heartbeat(image, heartbeat), Reply.Done::new);
         }
@@ -126,6 +135,18 @@ public final class ControllerRules {
         }
         if (command instanceof DeleteTopic delete) {
             return new Outcome(Topics.delete(image, delete.topicId()), Reply.Done::new);
+        }
+        if (command instanceof Command.StartMoves start) {
+            return new Outcome(moveRequests.start(image, start, wallClockMillis), Reply.Done::new);
+        }
+        if (command instanceof Command.LimitMoves limit) {
+            return new Outcome(MoveRequests.limit(image, limit), Reply.Done::new);
+        }
+        if (command instanceof Command.CancelMoves cancel) {
+            return new Outcome(MoveRequests.cancel(image, cancel), Reply.Done::new);
+        }
+        if (command instanceof Command.ThrottleBroker throttle) {
+            return new Outcome(Throttles.decide(image, throttle), Reply.Done::new);
         }
         if (command instanceof Command.FindVersion) {
             return new Outcome(List.of(), Reply.Done::new);

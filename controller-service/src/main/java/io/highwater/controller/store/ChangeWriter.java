@@ -5,6 +5,7 @@ import io.highwater.metadata.BrokerAddresses;
 import io.highwater.metadata.Change;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ClusterPolicy;
+import io.highwater.metadata.Move;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.Topic;
 import java.time.Instant;
@@ -37,6 +38,12 @@ final class ChangeWriter {
                 writeSettings(changed.topicId(), changed.configs(), changed.defaults());
             } else if (change instanceof Change.IdsSpent spent) {
                 spent.ids().forEach(this::spend);
+            } else if (change instanceof Change.ThrottleChanged changed) {
+                sql.update(
+                        "MERGE INTO throttles VALUES (?, ?, ?)",
+                        changed.brokerId(),
+                        changed.throttle().sendBytesPerSecond(),
+                        changed.throttle().receiveBytesPerSecond());
             } else if (change instanceof Change.PolicyChanged changed) {
                 write(changed.policy());
             } else if (change instanceof Change.TopicDeleted deleted) {
@@ -111,8 +118,9 @@ final class ChangeWriter {
 
     private void write(UUID topicId, Partition partition) {
         Partition.LastChange last = partition.lastChange();
+        Move move = partition.move();
         sql.update(
-                "MERGE INTO partitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "MERGE INTO partitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 topicId,
                 partition.index(),
                 partition.replicas().toArray(),
@@ -124,6 +132,13 @@ final class ChangeWriter {
                 partition.minIsr(),
                 partition.wantedLeader(),
                 last == null ? null : Instant.ofEpochMilli(last.timeMillis()),
-                last == null ? null : last.reason().name());
+                last == null ? null : last.reason().name(),
+                move == null ? null : move.original().toArray(),
+                move == null ? null : move.target().toArray(),
+                move == null ? null : move.bytesPerSecond(),
+                move == null ? null : move.batch().id(),
+                move == null ? null : Instant.ofEpochMilli(move.batch().startedMillis()),
+                move == null ? null : move.batch().partitions(),
+                move == null ? null : move.batch().plannedBytes());
     }
 }

@@ -41,7 +41,8 @@ final class Events {
                 Partition partition = changed.partition();
                 sql.update(
                         INSERT
-                                + "topic, partition_index, leader, leader_epoch, isr) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                + "topic, partition_index, leader, leader_epoch, isr, detail)"
+                                + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                         ++lastId,
                         time,
                         set.version(),
@@ -50,7 +51,8 @@ final class Events {
                         partition.index(),
                         partition.offline() ? null : partition.leader(),
                         partition.leaderEpoch(),
-                        partition.isr().toArray());
+                        partition.isr().toArray(),
+                        changed.moveSummary());
             } else if (change instanceof Change.BrokerChanged changed) {
                 sql.update(
                         INSERT + "broker_id, broker_state) VALUES (?, ?, ?, ?, ?, ?)",
@@ -72,6 +74,14 @@ final class Events {
             } else if (change instanceof Change.TopicDeleted deleted) {
                 String name = names.computeIfAbsent(deleted.topicId(), this::topicName);
                 insert(time, set, "TOPIC_DELETED", name, null);
+            } else if (change instanceof Change.ThrottleChanged changed) {
+                sql.update(
+                        INSERT + "broker_id, detail) VALUES (?, ?, ?, 'THROTTLE_CHANGED', ?, ?)",
+                        ++lastId,
+                        time,
+                        set.version(),
+                        changed.brokerId(),
+                        changed.throttle().summary());
             } else if (change instanceof Change.PolicyChanged changed) {
                 insert(time, set, "POLICY_CHANGED", null, changed.policy().summary());
             }

@@ -7,7 +7,9 @@ import io.highwater.metadata.ChangeReason;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ClusterPolicy;
 import io.highwater.metadata.Endpoint;
+import io.highwater.metadata.Move;
 import io.highwater.metadata.Partition;
+import io.highwater.metadata.Throttle;
 import io.highwater.metadata.Topic;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -41,6 +43,12 @@ final class ImageReader {
                 sql.query("SELECT id FROM spent_ids ORDER BY place", (row, number) -> row.getObject(1, UUID.class))));
         sql.query("SELECT * FROM brokers", row -> {
             changes.add(new Change.BrokerChanged(broker(row), ChangeReason.BROKER_REGISTERED));
+        });
+        sql.query("SELECT * FROM throttles", row -> {
+            Throttle throttle = new Throttle(
+                    row.getObject("send_bytes_per_second", Long.class),
+                    row.getObject("receive_bytes_per_second", Long.class));
+            changes.add(new Change.ThrottleChanged(row.getInt("broker_id"), throttle));
         });
         sql.query("SELECT * FROM topics ORDER BY creation_order", row -> {
             changes.add(new Change.TopicCreated(topic(row)));
@@ -115,7 +123,20 @@ final class ImageReader {
                 changedAt == null
                         ? null
                         : new Partition.LastChange(
-                                changedAt.toEpochMilli(), ChangeReason.valueOf(row.getString("change_reason"))));
+                                changedAt.toEpochMilli(), ChangeReason.valueOf(row.getString("change_reason"))),
+                row.getObject("move_target") == null ? null : move(row));
+    }
+
+    private static Move move(ResultSet row) throws SQLException {
+        return new Move(
+                List.of(row.getObject("move_original", Integer[].class)),
+                List.of(row.getObject("move_target", Integer[].class)),
+                new Move.Batch(
+                        row.getObject("batch_id", UUID.class),
+                        row.getObject("batch_started_at", Instant.class).toEpochMilli(),
+                        row.getInt("batch_partitions"),
+                        row.getObject("batch_planned_bytes", Long.class)),
+                row.getObject("move_bytes_per_second", Long.class));
     }
 
     private static Endpoint endpoint(ResultSet row, String prefix) throws SQLException {

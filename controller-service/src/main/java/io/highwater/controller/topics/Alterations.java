@@ -77,7 +77,6 @@ public final class Alterations {
                     "The topic would gain " + added + " partitions, but " + replicas.size()
                             + " are assigned. Name the brokers of each new one.");
         }
-        return new Election(image.brokers())
-                .first(present, replicas, TopicSettings.of(topic).minIsr());
+        return new Election(image.brokers()).first(present, replicas, TopicSettings.minIsr(topic, factor));
     }
 }

@@ -32,8 +32,8 @@ final class BrokerLoad {
         image.brokers().forEach((id, broker) -> loads.put(id, new BrokerLoad(broker)));
         for (Topic topic : image.topics()) {
             for (Partition partition : topic.partitions()) {
-                List<Integer> replicas = partition.replicas();
-                replicas.forEach(id -> Objects.requireNonNull(loads.get(id)).replicas++);
+                List<Integer> replicas = partition.targetReplicas();
+                partition.involved().forEach(id -> Objects.requireNonNull(loads.get(id)).replicas++);
                 BrokerLoad leader = Objects.requireNonNull(loads.get(replicas.get(0)));
                 leader.leaders++;
                 replicas.subList(1, replicas.size()).forEach(id -> leader.followers.merge(id, 1, Integer::sum));
@@ -54,7 +54,7 @@ final class BrokerLoad {
     }
 
     void countInTopic(Partition partition) {
-        int place = partition.replicas().indexOf(id());
+        int place = partition.targetReplicas().indexOf(id());
         topicLeaders += place == 0 ? 1 : 0;
         topicReplicas += place >= 0 ? 1 : 0;
     }

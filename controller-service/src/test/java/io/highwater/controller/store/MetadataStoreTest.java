@@ -10,7 +10,9 @@ import io.highwater.kit.controller.EventQuery;
 import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterPolicy;
+import io.highwater.metadata.Throttle;
 import io.highwater.metadata.command.Command;
+import io.highwater.metadata.command.MoveOrder;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,6 +57,11 @@ class MetadataStoreTest {
         story.restart(2);
         story.create("wished", 3, 4);
         story.send(new Command.ElectLeader(story.partitionId("wished"), 4, false));
+        story.create("moving", 3);
+        story.send(Fixtures.move(story.partitionId("moving"), 4, 2));
+        MoveOrder order = new MoveOrder(story.partitionId("set"), List.of(4), null);
+        story.send(new Command.StartMoves(UUID.randomUUID(), List.of(order), 77L, 88L, false));
+        story.send(Fixtures.throttle(3, Throttle.RECEIVE_SETTING, "99"));
         Path snapshot = directory.resolve("it's a snapshot");
         try (Database database = databaseOfTheStory()) {
             database.export(snapshot);

@@ -2,6 +2,7 @@ package io.highwater.metadata.command;
 
 import io.highwater.metadata.BrokerAddresses;
 import io.highwater.metadata.PartitionId;
+import io.highwater.metadata.Throttle;
 import io.highwater.metadata.settings.SettingEdit;
 import java.util.List;
 import java.util.Map;
@@ -129,6 +130,47 @@ public sealed interface Command<R extends Reply> {
             return new AlterTopic(requestId, name, List.of(), false, new Growth(partitions, null), false);
         }
     }
+
+    /**
+     * Starts moves, all of them or none. An order for a partition that is being moved replaces that move's target.
+     *
+     * @param requestId chosen by the caller, so that a late copy of this command cannot undo a later change
+     * @param bytesPerSecond null for the default, or for the limit that a replaced move had
+     * @param plannedBytes how much the caller expects to be copied in all. It is only stored, to show progress against
+     */
+    record StartMoves(
+            UUID requestId,
+            List<MoveOrder> orders,
+            @Nullable Long bytesPerSecond,
+            @Nullable Long plannedBytes,
+            boolean validateOnly)
+            implements Command<Reply.Done> {}
+
+    /**
+     * Changes the rate limit of moves. Partitions that are not being moved are passed over.
+     *
+     * @param partitions null for all
+     * @param bytesPerSecond null for the default
+     */
+    record LimitMoves(
+            UUID requestId,
+            @Nullable List<PartitionId> partitions,
+            @Nullable Long bytesPerSecond) implements Command<Reply.Done> {}
+
+    /**
+     * Sends partitions back to their original replicas. Those that are not being moved are passed over.
+     *
+     * @param partitions null for all
+     */
+    record CancelMoves(UUID requestId, @Nullable List<PartitionId> partitions) implements Command<Reply.Done> {}
+
+    /**
+     * Sets or clears a broker's own limits on copying for moves.
+     *
+     * @param edits of the settings that {@link Throttle} names
+     */
+    record ThrottleBroker(UUID requestId, int brokerId, List<SettingEdit> edits, boolean validateOnly)
+            implements Command<Reply.Done> {}
 
     /** Changes nothing. Its reply names a version that has every change that was confirmed before it was sent. */
     record FindVersion() implements Command<Reply.Done> {}

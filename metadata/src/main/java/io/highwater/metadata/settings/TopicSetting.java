@@ -141,7 +141,7 @@ public enum TopicSetting {
     private static final class Why {
         static final String ALWAYS_SYNCED = "Every record is synced before it is acknowledged.";
         static final String NEVER_RECOMPRESSED = "A batch keeps the compression that its producer gave it.";
-        static final String NO_THROTTLE = "It names replicas for a broker's throttle rate, and none can be set.";
+        static final String NO_THROTTLE = "A broker's throttle rate limits all moves, and nothing else.";
         static final String NO_TIERS = "Highwater has no tiered storage.";
         static final String OWN_FILES = "Highwater lays out its files and indexes by itself.";
     }

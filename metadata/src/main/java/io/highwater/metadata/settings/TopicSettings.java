@@ -1,11 +1,13 @@
 package io.highwater.metadata.settings;
 
 import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Partition;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The settings in force for one topic: those given for it, over the cluster's defaults, over Kafka's. */
@@ -14,16 +16,28 @@ public final class TopicSettings {
 
     private final Map<String, String> configs;
     private final Map<String, String> defaults;
-    private final int replicationFactor;
+    private final IntSupplier replicationFactor;
 
-    private TopicSettings(Map<String, String> configs, Map<String, String> defaults, int replicationFactor) {
+    private TopicSettings(Map<String, String> configs, Map<String, String> defaults, IntSupplier replicationFactor) {
         this.configs = configs;
         this.defaults = defaults;
         this.replicationFactor = replicationFactor;
     }
 
+    /** Where partitions differ in their number of replicas, its min ISR is the lowest that is in force. */
     public static TopicSettings of(Topic topic) {
-        return of(topic.configs(), topic.defaults(), topic.replicationFactor());
+        return new TopicSettings(
+                topic.configs(),
+                topic.defaults(),
+                () -> topic.partitions().stream()
+                        .mapToInt(Partition::replicationFactor)
+                        .min()
+                        .orElseThrow());
+    }
+
+    /** The min ISR of a partition of the topic that has this many replicas. */
+    public static int minIsr(Topic topic, int replicationFactor) {
+        return of(topic.configs(), topic.defaults(), replicationFactor).minIsr();
     }
 
     /** @param configs as {@link #validate} returned them */
@@ -32,7 +46,7 @@ public final class TopicSettings {
     }
 
     public static TopicSettings of(Map<String, String> configs, Map<String, String> defaults, int replicationFactor) {
-        return new TopicSettings(configs, defaults, replicationFactor);
+        return new TopicSettings(configs, defaults, () -> replicationFactor);
     }
 
     /** The given settings in their canonical spelling, or a refusal with INVALID_CONFIG that names the wrong one. */
@@ -90,15 +104,15 @@ public final class TopicSettings {
         if (given != null) {
             return given;
         }
-        if (setting == TopicSetting.MIN_INSYNC_REPLICAS && replicationFactor > 2) {
-            return String.valueOf(replicationFactor / 2 + 1);
+        if (setting == TopicSetting.MIN_INSYNC_REPLICAS && replicationFactor.getAsInt() > 2) {
+            return String.valueOf(replicationFactor.getAsInt() / 2 + 1);
         }
         return setting.defaultValue();
     }
 
     /** {@code min.insync.replicas}, capped at the number of replicas. */
     public int minIsr() {
-        return Math.min(replicationFactor, Integer.parseInt(value(TopicSetting.MIN_INSYNC_REPLICAS)));
+        return Math.min(replicationFactor.getAsInt(), Integer.parseInt(value(TopicSetting.MIN_INSYNC_REPLICAS)));
     }
 
     public int maxMessageBytes() {

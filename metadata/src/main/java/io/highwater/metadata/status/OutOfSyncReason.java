@@ -7,6 +7,8 @@ public enum OutOfSyncReason {
     NO_LEADER,
     NOT_CONNECTED,
     CATCHING_UP,
+    /** A move has added it, and it is copying the log. */
+    MOVING_IN,
     ON_PROBATION,
     DAMAGED
 }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One replica, as its own broker sees it.
  *
+ * @param sizeBytes what its log takes on the disk
  * @param followers empty unless it leads
  */
 public record ReplicaStatus(
@@ -18,17 +19,23 @@ public record ReplicaStatus(
         long logEndOffset,
         long highWatermark,
         long lastStableOffset,
+        long sizeBytes,
         List<Follower> followers) {
 
     /**
      * A follower, as its leader sees it.
      *
      * @param position the end of what it has synced; null if it has not reported in this leader epoch
+     * @param lagBytes about how much of the leader's log it lacks; null if it has not reported
+     * @param copyBytesPerSecond what it was sent over the last seconds, new writes included, while it copies a backlog
+     *     for a move; 0 while it waits for its turn, and otherwise null
      * @param outOfSyncReason null while it is in the ISR
      */
     public record Follower(
             int broker,
             @Nullable Long position,
             @Nullable Long lagMillis,
+            @Nullable Long lagBytes,
+            @Nullable Long copyBytesPerSecond,
             @Nullable OutOfSyncReason outOfSyncReason) {}
 }

@@ -64,9 +64,10 @@ class ActuatorTest {
                         50,
                         42,
                         42,
-                        List.of(new ReplicaStatus.Follower(2, 42L, 1500L, null)))));
+                        5000,
+                        List.of(new ReplicaStatus.Follower(2, 42L, 1500L, 800L, null, null)))));
         follower = new TestService(
-                new LocalBroker(2, new ReplicaStatus(FIRST, 0, false, false, 0, 42, 40, 40, List.of())));
+                new LocalBroker(2, new ReplicaStatus(FIRST, 0, false, false, 0, 42, 40, 40, 4200, List.of())));
         frozen = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
         IMAGE.set(SampleCluster.image(
                 SampleCluster.HISTORY,

@@ -23,7 +23,7 @@ class SurveyTest {
     private static final List<Broker> BROKERS =
             List.of(broker(1, ACTIVE, 1), broker(2, ACTIVE, 2), broker(3, FENCED, 3));
     private static final BrokerStatus FOLLOWER =
-            new BrokerStatus(2, 7, List.of(new ReplicaStatus(ID, 3, false, false, 4, 42, 40, 40, List.of())));
+            new BrokerStatus(2, 7, List.of(new ReplicaStatus(ID, 3, false, false, 4, 42, 40, 40, 0, List.of())));
 
     @Test
     void theLeaderSpeaksForAFollowerThatIsDown() {
@@ -74,9 +74,10 @@ class SurveyTest {
 
     private static BrokerStatus leader(int epoch) {
         List<ReplicaStatus.Follower> followers = List.of(
-                new ReplicaStatus.Follower(2, 42L, 0L, null),
-                new ReplicaStatus.Follower(3, 17L, 8200L, OutOfSyncReason.NOT_CONNECTED));
-        return new BrokerStatus(1, 8, List.of(new ReplicaStatus(ID, epoch, true, false, 10, 42, 42, 30, followers)));
+                new ReplicaStatus.Follower(2, 42L, 0L, 0L, null, null),
+                new ReplicaStatus.Follower(3, 17L, 8200L, 2500L, null, OutOfSyncReason.NOT_CONNECTED));
+        return new BrokerStatus(
+                1, 8, List.of(new ReplicaStatus(ID, epoch, true, false, 10, 42, 42, 30, 4200, followers)));
     }
 
     private static PartitionView view(Partition partition, BrokerStatus... answers) {

@@ -11,7 +11,10 @@ import io.highwater.broker.groups.classic.ClassicProtocol;
 import io.highwater.broker.wire.api.KafkaSettings;
 import io.highwater.broker.wire.groups.GroupServices;
 import io.highwater.metadata.Broker;
+import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ClusterPolicy;
+import io.highwater.metadata.Move;
+import io.highwater.metadata.Throttle;
 import io.highwater.metadata.settings.TopicSetting;
 import io.highwater.metadata.settings.TopicSettings;
 import java.util.Comparator;
@@ -25,7 +28,7 @@ import org.apache.kafka.common.requests.DescribeConfigsResponse.ConfigSource;
 import org.apache.kafka.common.requests.DescribeConfigsResponse.ConfigType;
 import org.jspecify.annotations.Nullable;
 
-/** Those of Kafka's broker settings that have a true value here. None can be changed while the broker runs. */
+/** Those of Kafka's broker settings that have a true value here. Only the throttles can be changed while it runs. */
 final class BrokerConfigs {
     /** Kafka's names for the defaults of topic settings. */
     private static final Map<String, TopicSetting> TOPIC_DEFAULTS = Map.ofEntries(
@@ -49,8 +52,14 @@ final class BrokerConfigs {
 
     private BrokerConfigs() {}
 
-    static List<DescribedConfig> of(Broker broker, KafkaSettings settings, GroupServices groups, ClusterPolicy policy) {
-        return Stream.of(own(broker, settings), ofGroups(groups), ofPolicy(policy), topicDefaults(policy))
+    static List<DescribedConfig> of(Broker broker, KafkaSettings settings, GroupServices groups, ClusterImage image) {
+        ClusterPolicy policy = image.policy();
+        return Stream.of(
+                        own(broker, settings),
+                        throttles(image.throttle(broker.id())),
+                        ofGroups(groups),
+                        ofPolicy(policy),
+                        topicDefaults(policy))
                 .flatMap(configs -> configs)
                 .sorted(Comparator.comparing(DescribedConfig::name))
                 .toList();
@@ -62,6 +71,9 @@ final class BrokerConfigs {
 
     /** What to do instead of changing a setting. */
     static String remedy(String name) {
+        if (Throttle.SETTINGS.contains(name)) {
+            return "Set it for each broker by its id.";
+        }
         TopicSetting setting = TOPIC_DEFAULTS.get(name);
         return setting == null
                 ? "Brokers read their highwater.* settings when they start."
@@ -85,6 +97,22 @@ final class BrokerConfigs {
                 fixed("num.network.threads", broker.shards(), INT, "event-loops"),
                 fixed("queued.max.request.bytes", settings.requestMemory().toBytes(), LONG, "kafka.request-memory"),
                 fixed("socket.request.max.bytes", settings.maxRequestSize().toBytes(), INT, "kafka.max-request-size"));
+    }
+
+    private static Stream<DescribedConfig> throttles(Throttle throttle) {
+        return Stream.of(
+                throttle(Throttle.SEND_SETTING, throttle.sendBytesPerSecond(), "send"),
+                throttle(Throttle.RECEIVE_SETTING, throttle.receiveBytesPerSecond(), "receive"));
+    }
+
+    private static DescribedConfig throttle(String name, @Nullable Long bytesPerSecond, String verb) {
+        return new DescribedConfig(
+                name,
+                String.valueOf(bytesPerSecond == null ? Move.DEFAULT_BYTES_PER_SECOND : bytesPerSecond),
+                LONG,
+                bytesPerSecond == null ? ConfigSource.DEFAULT_CONFIG : ConfigSource.DYNAMIC_BROKER_CONFIG,
+                false,
+                "The bytes per second that this broker may " + verb + " to copy replicas that are being moved.");
     }
 
     private static Stream<DescribedConfig> ofGroups(GroupServices groups) {

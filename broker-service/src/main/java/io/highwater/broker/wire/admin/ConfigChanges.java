@@ -6,6 +6,7 @@ import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.broker.wire.transport.Exchange;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
+import io.highwater.metadata.Throttle;
 import io.highwater.metadata.command.Command;
 import io.highwater.metadata.settings.Quoted;
 import io.highwater.metadata.settings.SettingEdit;
@@ -20,7 +21,7 @@ import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigResource;
 import org.jspecify.annotations.Nullable;
 
-/** One request's changes of settings, in either of the two APIs. Only those of topics can be changed. */
+/** One request's changes of settings, in either of the two APIs. Only those of topics, and throttles, can be changed. */
 final class ConfigChanges {
     private static final int NO_TIMEOUT_GIVEN = 0;
 
@@ -76,14 +77,32 @@ final class ConfigChanges {
         if (type == ConfigResource.Type.UNKNOWN) {
             throw invalid("There is no resource type " + resource.type + ".");
         }
+        boolean oneBroker = type == ConfigResource.Type.BROKER && !resource.name.isEmpty();
+        List<SettingEdit> throttles = new ArrayList<>();
+        if (oneBroker && whole) {
+            Throttle.SETTINGS.forEach(key -> throttles.add(new SettingEdit(key, SettingEdit.Operation.RESET, null)));
+        }
         // Nothing else has settings that were made while running, so resetting them is already done.
         for (SettingEdit edit : edits) {
-            if (edit.operation() != SettingEdit.Operation.RESET) {
+            if (oneBroker && Throttle.SETTINGS.contains(edit.key())) {
+                throttles.add(edit);
+            } else if (edit.operation() != SettingEdit.Operation.RESET) {
                 throw invalid("Setting " + Quoted.of(edit.key()) + " cannot be changed while Highwater runs. "
                         + remedy(type, edit.key()));
             }
         }
-        return CompletableFuture.completedFuture(null);
+        return throttles.isEmpty()
+                ? CompletableFuture.completedFuture(null)
+                : forwarding.send(
+                        new Command.ThrottleBroker(UUID.randomUUID(), brokerId(resource), throttles, validateOnly));
+    }
+
+    private static int brokerId(Resource resource) {
+        try {
+            return Integer.parseInt(resource.name);
+        } catch (NumberFormatException e) {
+            throw invalid("A broker is named by its id, not by " + Quoted.of(resource.name) + ".");
+        }
     }
 
     private static String remedy(ConfigResource.Type type, String key) {

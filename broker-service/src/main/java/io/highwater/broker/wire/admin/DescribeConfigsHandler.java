@@ -94,7 +94,7 @@ public final class DescribeConfigsHandler implements Handler<DescribeConfigsRequ
             throw new Refusal(
                     ErrorCode.INVALID_REQUEST, "This is broker " + broker.id() + ". Ask each for its own settings.");
         }
-        return BrokerConfigs.of(self, settings, groups, image.policy());
+        return BrokerConfigs.of(self, settings, groups, image);
     }
 
     private static DescribeConfigsResourceResult entry(DescribedConfig config, DescribeConfigsRequestData request) {
