@@ -20,6 +20,7 @@ final class BatchFilter {
     private record Kept(BitSet records, boolean tombstones, long expiredEnd) {}
 
     private final CompactionPlan plan;
+    private final AbortedBatches aborted;
     private final LatestOffsets latest;
     private final long notedEnd;
     private final BatchRewriter rewriter;
@@ -30,8 +31,9 @@ final class BatchFilter {
     private long unfilteredOffset = Long.MAX_VALUE;
 
     /** The table has the keys of the dirty records below {@code notedEnd}. */
-    BatchFilter(CompactionPlan plan, LatestOffsets latest, long notedEnd, BatchRewriter rewriter) {
+    BatchFilter(CompactionPlan plan, AbortedBatches aborted, LatestOffsets latest, long notedEnd, BatchRewriter rewriter) {
         this.plan = plan;
+        this.aborted = aborted;
         this.latest = latest;
         this.notedEnd = notedEnd;
         this.rewriter = rewriter;
@@ -90,20 +92,18 @@ final class BatchFilter {
 
     /**
      * A marker expires like a tombstone once nothing of its transaction is left. It stays while it is its producer's last,
-     * whose number tells a late write, and while fetches name its transaction as aborted, or consumers would take the
-     * producer's later records for aborted too.
+     * whose number tells a late write.
      */
     private Kept selectMarker(ByteBuffer batch, boolean expired, boolean remembered) {
         boolean needed = needMarker.remove(batch.getLong(BatchFormat.PRODUCER_ID))
-                || remembered
-                || plan.aborted().includes(batch);
+                || remembered;
         BitSet kept = new BitSet();
         kept.set(0, needed || !expired);
         return kept.isEmpty() ? new Kept(kept, false, BatchFormat.endOffset(batch, 0)) : new Kept(kept, !needed, 0);
     }
 
-    private Kept selectData(ByteBuffer batch, boolean expired, boolean remembered) {
-        Kept kept = plan.aborted().includes(batch) ? new Kept(new BitSet(), false, 0) : select(batch, expired);
+    private Kept selectData(ByteBuffer batch, boolean expired, boolean remembered) throws IOException {
+        Kept kept = aborted.includes(batch) ? new Kept(new BitSet(), false, 0) : select(batch, expired);
         // Even a header opens a transaction on a replica that copies the log.
         if (BatchFormat.hasAttribute(batch, 0, BatchFormat.TRANSACTIONAL_BIT)
                 && (remembered || !kept.records().isEmpty())) {

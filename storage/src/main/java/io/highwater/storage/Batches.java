@@ -14,6 +14,11 @@ public interface Batches {
     /** The offset after the last batch; the offset that was asked for if there is none. */
     long endOffset();
 
+    /** The aborted transactions that reach into them, if they are from {@link PartitionLog#readCommitted}. */
+    default List<AbortedTransaction> aborted() {
+        return List.of();
+    }
+
     /** Gives the memory back. Called exactly once, on any thread. */
     void release();
 }

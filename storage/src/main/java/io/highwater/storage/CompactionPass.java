@@ -15,6 +15,7 @@ final class CompactionPass implements Closeable {
     private final Cleaner.Tools tools;
     private final Consumer<Cleaner.Cleaned> results;
     private final LatestOffsets latest;
+    private final AbortedBatches aborted;
 
     /** The index of the segment that is being read. */
     private int current;
@@ -31,6 +32,7 @@ final class CompactionPass implements Closeable {
         this.results = results;
         latest = new LatestOffsets(
                 plan.dirtyOffset(), tools.keyBytes(), tools.secrets().get());
+        aborted = new AbortedBatches(plan, tools.reader());
         current = Sorted.countLeading(plan.segments(), segment -> segment.endOffset() <= plan.dirtyOffset());
     }
 
@@ -66,9 +68,9 @@ final class CompactionPass implements Closeable {
     }
 
     /** Returns the offset of the first record that found no room, or else the batch's end. */
-    private long noteKeys(ByteBuffer batch) {
+    private long noteKeys(ByteBuffer batch) throws IOException {
         if (BatchFormat.hasAttribute(batch, 0, BatchFormat.CONTROL_BIT)
-                || plan.aborted().includes(batch)) {
+                || aborted.includes(batch)) {
             return BatchFormat.endOffset(batch, 0);
         }
         try (RecordCursor records = new RecordCursor(batch, Long.MAX_VALUE)) {
@@ -84,7 +86,7 @@ final class CompactionPass implements Closeable {
     }
 
     private void beginCopying(long notedEnd) {
-        filter = new BatchFilter(plan, latest, notedEnd, new BatchRewriter(tools.pool(), tools.maxBatchBytes()));
+        filter = new BatchFilter(plan, aborted, latest, notedEnd, new BatchRewriter(tools.pool(), tools.maxBatchBytes()));
         current = 0;
     }
 

@@ -20,8 +20,7 @@ record CompactionPlan(
         Extent extent,
         long dirtyOffset,
         long tombstonesExpireBelow,
-        Set<Long> rememberedBatches,
-        AbortedBatches aborted) {
+        Set<Long> rememberedBatches) {
 
     static CompactionPlan of(StoredLog log, CompactionRules rules, List<Segment> segments) {
         LogState state = log.state;
@@ -34,8 +33,7 @@ record CompactionPlan(
                 log.extent(),
                 Math.max(state.compaction.compactedOffset, state.firstBaseOffset()),
                 rules.tombstonesExpireBelow(state),
-                state.producers.rememberedBaseOffsets(),
-                new AbortedBatches(state.transactions.abortedBetween(0, state.endOffset())));
+                state.producers.rememberedBaseOffsets());
     }
 
     long endOffset() {

@@ -1,5 +1,6 @@
 package io.highwater.storage;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -8,10 +9,14 @@ import java.util.stream.Stream;
  *
  * @param generation changes when files are cut, replaced or deleted
  */
-record Extent(List<Segment> closed, Segment active, EpochHistory epochs, long tombstoneHorizon, int generation) {
+record Extent(List<Segment> closed, Segment active, EpochHistory epochs, long tombstoneHorizon, long compactedOffset, int generation) {
+
+    interface Reading<T> {
+        T run(Extent files) throws IOException;
+    }
 
     static Extent of(LogState state, int generation) {
-        return new Extent(state.closed, state.active, state.epochs, state.compaction.tombstoneHorizon, generation);
+        return new Extent(state.closed, state.active, state.epochs, state.compaction.tombstoneHorizon, state.compaction.compactedOffset, generation);
     }
 
     /** The first segment, if the offset lies before it. */

@@ -83,10 +83,13 @@ final class LogCutter {
         if (disk.exists(log.files.directory())) {
             deleteFrom(log, LogFiles.SEGMENT, active.endOffset());
             deleteFrom(log, LogFiles.INDEX, active.endOffset());
+            deleteFrom(log, LogFiles.ABORTS, active.endOffset());
             deleteFrom(log, LogFiles.SNAPSHOT, active.endOffset() + 1);
             SmallFiles.cutAndSync(disk, log.activeFile(), active.sizeBytes());
             SmallFiles.cutAndSync(
                     disk, log.files.file(active.baseOffset(), LogFiles.INDEX), SegmentIndex.fileBytes(active));
+            SmallFiles.cutAndSync(
+                    disk, log.files.file(active.baseOffset(), LogFiles.ABORTS), AbortIndex.fileBytes(active));
             // It may describe a log that was reset, or a segment that takes batches again after it was compacted.
             if (disk.exists(log.files.file(active.endOffset(), LogFiles.SNAPSHOT))) {
                 snapshots.writeSynced(log);
@@ -107,6 +110,11 @@ final class LogCutter {
 
     /** Takes in the good batches that the files hold beyond the state's end. The log may have had more, so it is damaged. */
     void salvage(StoredLog log) throws IOException {
+        // They may be from before a cut or a swap that nothing records any more.
+        for (long offset : log.files.offsets(disk, LogFiles.ABORTS)) {
+            remover.remove(log.files.file(offset, LogFiles.ABORTS));
+            log.directoryUnsynced = true;
+        }
         readOn(log, Long.MAX_VALUE, null);
         if (log.state.endOffset() < log.state.startOffset) {
             log.state.restartAt(log.state.startOffset, PartitionLog.NO_EPOCH);

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 record LogFiles(Path dataDir, PartitionId partition) {
     static final String SEGMENT = ".log";
     static final String INDEX = ".index";
+    static final String ABORTS = ".aborted";
     static final String SNAPSHOT = ".producers";
     static final String START = ".start";
     static final String DRAFT = ".compacting";

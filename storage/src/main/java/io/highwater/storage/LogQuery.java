@@ -16,10 +16,6 @@ import org.slf4j.LoggerFactory;
 final class LogQuery {
     private static final Logger LOG = LoggerFactory.getLogger(LogQuery.class);
 
-    private interface DiskWork<T> {
-        T run(Extent files) throws IOException;
-    }
-
     /** Retention was quicker than the read. The loop has heard of that by the time that it answers. */
     private static final class Deleted extends IOException {
         private static final long serialVersionUID = 1;
@@ -47,7 +43,8 @@ final class LogQuery {
         tailStart = log.recent.startOffset(log.endOffset());
     }
 
-    void read(long fromOffset, long endOffset, int maxBytes, boolean atLeastOne, Outcome<Batches> outcome) {
+    void read(long fromOffset, long endOffset, int maxBytes, boolean atLeastOne, boolean withAborts, Outcome<Batches> outcome) {
+        List<AbortedTransaction> recentAborts = withAborts ? log.recent.aborts() : List.of();
         if (!log.isSteady()) {
             outcome.refused(overtaken());
         } else if (fromOffset < startOffset || fromOffset > log.endOffset()) {
@@ -55,17 +52,36 @@ final class LogQuery {
         } else if (fromOffset >= endOffset || (maxBytes < BatchFormat.HEADER_BYTES && !atLeastOne)) {
             outcome.succeeded(SharedBatches.none(fromOffset));
         } else if (fromOffset < tailStart) {
-            DiskWork<Batches> work = files -> {
+            Extent.Reading<Batches> work = files -> {
                 if (fromOffset < files.segmentHolding(fromOffset).baseOffset()) {
                     throw new Deleted(fromOffset);
                 }
-                return shared.reader().read(log.stored, files, fromOffset, endOffset, maxBytes, atLeastOne);
+                Batches batches = shared.reader().read(log.stored, files, fromOffset, endOffset, maxBytes, atLeastOne);
+                return withAborts ? withStoredAborts(batches, fromOffset, files, recentAborts) : batches;
             };
             fromDisk(work, Batches::release, () -> {}, outcome);
         } else {
             SharedBatches batches = log.recent.read(fromOffset, endOffset, maxBytes, atLeastOne);
-            outcome.succeeded(pinsTooMuch(batches) ? batches.compacted(shared.pool()) : batches);
+            Batches kept = pinsTooMuch(batches) ? batches.compacted(shared.pool()) : batches;
+            outcome.succeeded(recentAborts.isEmpty() ? kept : finish(new AbortSearch(fromOffset, kept.endOffset()), recentAborts, kept));
         }
+    }
+
+    /** From the same files as the batches. Beside compacted ones, an abort that has gone would hide later records. */
+    private Batches withStoredAborts(Batches batches, long fromOffset, Extent files, List<AbortedTransaction> recentAborts) throws IOException {
+        try {
+            AbortSearch search = new AbortSearch(fromOffset, batches.endOffset());
+            shared.reader().aborts(log.stored, files).search(search);
+            return finish(search, recentAborts, batches);
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            batches.release();
+            throw e;
+        }
+    }
+
+    private static Batches finish(AbortSearch search, List<AbortedTransaction> recentAborts, Batches batches) {
+        search.goThrough(recentAborts);
+        return search.found().isEmpty() ? batches : new BatchesWithAborts(batches, search.found());
     }
 
     private boolean pinsTooMuch(SharedBatches batches) {
@@ -121,7 +137,7 @@ final class LogQuery {
             return;
         }
         long filesEnd = Math.min(endOffset, tailStart);
-        DiskWork<Optional<TimedOffset>> work = extent -> {
+        Extent.Reading<Optional<TimedOffset>> work = extent -> {
             TimestampSearch files = new TimestampSearch(shared.reader(), log.stored, extent, startOffset, filesEnd);
             long timestamp = target.timestamp(files);
             Optional<TimedOffset> found = files.firstAtOrAfter(timestamp);
@@ -143,33 +159,16 @@ final class LogQuery {
         }
     }
 
-    private <T> void fromDisk(DiskWork<T> work, Consumer<T> discard, Runnable afterwards, Outcome<T> outcome) {
+    private <T> void fromDisk(Extent.Reading<T> work, Consumer<T> discard, Runnable afterwards, Outcome<T> outcome) {
         shared.status().post(shared.reads(), () -> {
-            Runnable answer = attempt(files -> untilSettled(work, files, discard), discard, outcome);
+            Runnable answer = attempt(files -> log.stored.readSettled(work, discard), discard, outcome);
             afterwards.run();
             shard.post(answer);
         });
     }
 
-    /** What was read while retention or compaction changed the files proves nothing, so it is read again. */
-    private <T> T untilSettled(DiskWork<T> work, Extent first, Consumer<T> discard) throws IOException {
-        for (Extent files = first; ; files = log.stored.extent()) {
-            try {
-                T result = work.run(files);
-                if (!log.stored.hasReplaced(files)) {
-                    return result;
-                }
-                discard.accept(result);
-            } catch (IOException e) {
-                if (!log.stored.hasReplaced(files)) {
-                    throw e;
-                }
-            }
-        }
-    }
-
     /** Does the work on this thread, and returns the answer for the loop to give. */
-    private <T> Runnable attempt(DiskWork<T> work, Consumer<T> discard, Outcome<T> outcome) {
+    private <T> Runnable attempt(Extent.Reading<T> work, Consumer<T> discard, Outcome<T> outcome) {
         try {
             T result = work.run(log.stored.extent());
             return () -> {

@@ -1,5 +1,6 @@
 package io.highwater.storage;
 
+import org.jspecify.annotations.Nullable;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -65,7 +66,6 @@ final class LogState {
                 .filter(segment -> segment.endOffset() > startOffset)
                 .toList();
         epochs = epochs.from(firstBaseOffset() - 1);
-        transactions.forgetBelow(firstBaseOffset());
     }
 
     /** Puts a compacted segment in place of the closed ones whose offsets it covers. */
@@ -116,11 +116,13 @@ final class LogState {
         active = Segment.empty(endOffset());
     }
 
-    void apply(ByteBuffer bytes, int at, long uptimeMillis) {
+    /** Returns what the batch ends, if it is an abort marker. */
+    @Nullable
+    AbortedTransaction apply(ByteBuffer bytes, int at, long uptimeMillis) {
         epochs = epochs.withBatch(BatchFormat.leaderEpoch(bytes, at), BatchFormat.baseOffset(bytes, at));
-        transactions.apply(bytes, at, producers, highWatermark);
         producers.apply(bytes, at, uptimeMillis);
         active = active.withBatch(bytes, at, uptimeMillis);
+        return transactions.apply(bytes, at, highWatermark);
     }
 
     /** Goes back to an earlier place in the log, given the producers as they were there. */

@@ -53,6 +53,7 @@ final class LogSweeper {
                 remover.replace(log.files.file(baseOffset, LogFiles.SEGMENT), draft);
             }
             disk.delete(log.files.file(baseOffset, LogFiles.INDEX));
+            remover.remove(log.files.file(baseOffset, LogFiles.ABORTS));
         }
     }
 
@@ -67,7 +68,7 @@ final class LogSweeper {
             disk.syncDirectory(log.files.directory());
         }
         Set<Long> bases = state.segments().stream().map(Segment::baseOffset).collect(Collectors.toSet());
-        for (String suffix : List.of(LogFiles.SEGMENT, LogFiles.INDEX, LogFiles.SNAPSHOT)) {
+        for (String suffix : List.of(LogFiles.SEGMENT, LogFiles.INDEX, LogFiles.ABORTS, LogFiles.SNAPSHOT)) {
             // A snapshot within a segment names a byte position, which only compaction outdates.
             long below = suffix.equals(LogFiles.SNAPSHOT) ? firstUnchangedOffset(state) : state.active.baseOffset();
             for (long offset : LogFiles.offsets(names, suffix)) {

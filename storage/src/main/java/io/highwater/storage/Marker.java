@@ -42,6 +42,12 @@ public record Marker(long producerId, short producerEpoch, boolean commit, int c
         return new ProducedBatch(BatchFormat.seal(batch));
     }
 
+    /** Of any stored batch. */
+    static boolean isAbort(ByteBuffer bytes, int at) {
+        return BatchFormat.hasAttribute(bytes, at, BatchFormat.CONTROL_BIT)
+                && !read(bytes, at).commit();
+    }
+
     /** Reads a batch that {@link #toBatch} made. */
     static Marker read(ByteBuffer bytes, int at) {
         int end = at + BatchFormat.sizeBytes(bytes, at);

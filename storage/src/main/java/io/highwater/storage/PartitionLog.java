@@ -52,7 +52,7 @@ public interface PartitionLog {
     long bytesFrom(long offset);
 
     /**
-     * The offset after the last tombstone that compaction has let expire, or what the last reset gave if that is higher. It
+     * The offset after the last tombstone or marker that compaction has let expire, or what the last reset gave if that is higher. It
      * is durable, outlasts cuts, and has risen before any read can miss that tombstone. Nothing announces a rise.
      *
      * <p>Salvaged batches raise it past their last gap. A cut of a compacted log below its high watermark raises it past
@@ -97,12 +97,8 @@ public interface PartitionLog {
      */
     long lastStableOffset();
 
-    /**
-     * The aborted transactions that reach into a range below the last stable offset.
-     *
-     * @throws io.highwater.metadata.Refusal if the range begins before the log does
-     */
-    List<AbortedTransaction> abortedBetween(long fromOffset, long endOffset);
+    /** Whether some transaction has batches here, or had, and no marker after them. */
+    boolean hasOpenTransaction();
 
     /** Null for a producer that has written nothing here, or has been forgotten. */
     @Nullable
@@ -158,6 +154,9 @@ public interface PartitionLog {
      *     exceeds {@code maxBytes}
      */
     void read(long fromOffset, long endOffset, int maxBytes, boolean atLeastOne, Outcome<Batches> outcome);
+
+    /** As {@link #read}, no further than the last stable offset, and with {@link Batches#aborted}. */
+    void readCommitted(long fromOffset, long endOffset, int maxBytes, boolean atLeastOne, Outcome<Batches> outcome);
 
     /** The first record from the start to {@code endOffset} whose timestamp is at least the given one. Answers as a read does. */
     void findByTimestamp(long timestamp, long endOffset, Outcome<Optional<TimedOffset>> outcome);

@@ -1,5 +1,6 @@
 package io.highwater.storage;
 
+import org.jspecify.annotations.Nullable;
 import io.highwater.storage.disk.Disk;
 import io.highwater.storage.disk.DiskFile;
 import java.io.ByteArrayOutputStream;
@@ -18,6 +19,8 @@ import java.util.stream.Collectors;
 final class ProducerSnapshots {
     private static final long INTERVAL_BYTES = 16 << 20;
     private static final int RECENT = 8;
+
+    private record Snapshot(Segment place, Producers producers) {}
 
     private final Disk disk;
 
@@ -69,18 +72,37 @@ final class ProducerSnapshots {
         List<Long> offsets = log.files.offsets(disk, LogFiles.SNAPSHOT);
         long first = log.state.firstBaseOffset();
         for (int i = Sorted.countLeading(offsets, each -> each <= offset) - 1; i >= 0; i--) {
-            ByteBuffer bytes = SmallFiles.read(disk, log.files.file(offsets.get(i), LogFiles.SNAPSHOT));
-            int bodyBytes = bytes.limit() - Integer.BYTES;
-            if (bodyBytes > 0 && bytes.getInt() == Checksum.of(offsets.get(i), bytes, Integer.BYTES, bodyBytes)) {
-                Segment then = Segment.readFrom(bytes);
+            Snapshot then = read(log.files, offsets.get(i));
+            if (then != null && !mayLackMarker(log.state, then)) {
                 // Compaction and retention may have changed the segment that ends here since.
-                Segment place = log.state.placeAtBoundary(offsets.get(i)).orElse(then);
+                Segment place = log.state.placeAtBoundary(offsets.get(i)).orElse(then.place());
                 if (place.baseOffset() >= first && (place.sizeBytes() > 0 || place.baseOffset() == first)) {
-                    log.state.rewindTo(place, Producers.readFrom(bytes));
+                    log.state.rewindTo(place, then.producers());
                     return;
                 }
             }
         }
         log.state.rewindTo(Segment.empty(first), Producers.unknownBelow(first));
+    }
+
+    /** A transaction that was open then would stay so for ever if compaction has removed its marker since. */
+    private static boolean mayLackMarker(LogState state, Snapshot then) {
+        return then.place().endOffset() < state.compaction.tombstoneHorizon
+                && TransactionIndex.of(then.producers()).anyOpen();
+    }
+
+    /** Null unless there is a good snapshot at that very offset. Safe on any thread. */
+    @Nullable
+    Producers producersAt(LogFiles files, long offset) throws IOException {
+        Snapshot snapshot = disk.exists(files.file(offset, LogFiles.SNAPSHOT)) ? read(files, offset) : null;
+        return snapshot == null ? null : snapshot.producers();
+    }
+
+    private @Nullable Snapshot read(LogFiles files, long offset) throws IOException {
+        ByteBuffer bytes = SmallFiles.read(disk, files.file(offset, LogFiles.SNAPSHOT));
+        int bodyBytes = bytes.limit() - Integer.BYTES;
+        return bodyBytes > 0 && bytes.getInt() == Checksum.of(offset, bytes, Integer.BYTES, bodyBytes)
+                ? new Snapshot(Segment.readFrom(bytes), Producers.readFrom(bytes))
+                : null;
     }
 }

@@ -1,5 +1,6 @@
 package io.highwater.storage;
 
+import org.jspecify.annotations.Nullable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,13 +12,25 @@ final class RecentBatches {
     /** Those before this index have left the tail. */
     private int first;
 
-    void add(Change.Append batch) {
+    private final RecentAborts aborts = new RecentAborts();
+
+    /** @param aborted what it ends, if it is an abort marker */
+    void add(Change.Append batch, @Nullable AbortedTransaction aborted) {
         batches.add(batch);
+        if (aborted != null) {
+            aborts.add(aborted);
+        }
+    }
+
+    /** Those that its markers end. The list stays as it is. */
+    List<AbortedTransaction> aborts() {
+        return aborts.view();
     }
 
     void clear() {
         batches = new ArrayList<>();
         first = 0;
+        aborts.forgetBelow(Long.MAX_VALUE);
     }
 
     void evict(Chunk chunk) {
@@ -34,6 +47,7 @@ final class RecentBatches {
     }
 
     private void forgetEvicted() {
+        aborts.forgetBelow(startOffset(Long.MAX_VALUE));
         if (first > batches.size() / 2) {
             batches = new ArrayList<>(batches.subList(first, batches.size()));
             first = 0;

@@ -6,32 +6,35 @@ import java.nio.ByteBuffer;
 
 /**
  * The batches of a segment file from its start up to some batch boundary. A whole segment is one such prefix; an index
- * entry and a reader's place are others, and those two do not keep the times.
+ * entry and a reader's place are others, and those two keep neither the times nor the aborts.
+ *
+ * @param aborts how many abort markers it has
  */
-record Segment(long baseOffset, long endOffset, long sizeBytes, long maxTimestamp, SegmentTimes times) {
+record Segment(long baseOffset, long endOffset, long sizeBytes, long maxTimestamp, SegmentTimes times, long aborts) {
     static final int PLACE_BYTES = 4 * Long.BYTES;
 
     static Segment empty(long baseOffset) {
-        return new Segment(baseOffset, baseOffset, 0, BatchFormat.NO_TIMESTAMP, SegmentTimes.NONE);
+        return new Segment(baseOffset, baseOffset, 0, BatchFormat.NO_TIMESTAMP, SegmentTimes.NONE, 0);
     }
 
     /** With a batch that was read. */
     Segment withBatch(ByteBuffer bytes, int at) {
-        return withBatch(bytes, at, times);
+        return withBatch(bytes, at, times, aborts);
     }
 
     /** With a batch that is written. */
     Segment withBatch(ByteBuffer bytes, int at, long uptimeMillis) {
-        return withBatch(bytes, at, times.withBatch(bytes, at, uptimeMillis));
+        return withBatch(bytes, at, times.withBatch(bytes, at, uptimeMillis), aborts + (Marker.isAbort(bytes, at) ? 1 : 0));
     }
 
-    private Segment withBatch(ByteBuffer bytes, int at, SegmentTimes newTimes) {
+    private Segment withBatch(ByteBuffer bytes, int at, SegmentTimes newTimes, long newAborts) {
         return new Segment(
                 baseOffset,
                 BatchFormat.endOffset(bytes, at),
                 sizeBytes + BatchFormat.sizeBytes(bytes, at),
                 Math.max(maxTimestamp, BatchFormat.maxTimestamp(bytes, at)),
-                newTimes);
+                newTimes,
+                newAborts);
     }
 
     byte[] placeBytes() {
@@ -44,15 +47,16 @@ record Segment(long baseOffset, long endOffset, long sizeBytes, long maxTimestam
     }
 
     static Segment readPlace(ByteBuffer in) {
-        return new Segment(in.getLong(), in.getLong(), in.getLong(), in.getLong(), SegmentTimes.NONE);
+        return new Segment(in.getLong(), in.getLong(), in.getLong(), in.getLong(), SegmentTimes.NONE, 0);
     }
 
     void writeTo(DataOutputStream out) throws IOException {
         out.write(placeBytes());
         times.writeTo(out);
+        out.writeLong(aborts);
     }
 
     static Segment readFrom(ByteBuffer in) {
-        return new Segment(in.getLong(), in.getLong(), in.getLong(), in.getLong(), SegmentTimes.readFrom(in));
+        return new Segment(in.getLong(), in.getLong(), in.getLong(), in.getLong(), SegmentTimes.readFrom(in), in.getLong());
     }
 }

@@ -95,6 +95,7 @@ final class SegmentAppender implements Closeable {
         log.segmentUnsynced = true;
         log.directoryUnsynced |= state.active.sizeBytes() == 0;
         SegmentIndex index = new SegmentIndex(log.files, state.active.baseOffset());
+        AbortIndex aborts = new AbortIndex(log.files, state.active.baseOffset());
         long position = Blocks.floor(state.active.sizeBytes());
         staging.clear().put(segment.lastBlock);
         int next = first;
@@ -109,7 +110,10 @@ final class SegmentAppender implements Closeable {
                         staging, batch.chunk().bytes(), batch.position() + done, batch.sizeBytes() - done);
             }
             Segment before = state.active;
-            state.apply(batch.chunk().bytes(), batch.position(), status.uptimeMillis());
+            AbortedTransaction aborted = state.apply(batch.chunk().bytes(), batch.position(), status.uptimeMillis());
+            if (aborted != null) {
+                aborts.note(before.aborts(), aborted);
+            }
             index.note(before, state.active);
             snapshots.writeIfDue(log, before);
         }
@@ -117,6 +121,7 @@ final class SegmentAppender implements Closeable {
         staging.get(staging.position() - segment.lastBlock.length, segment.lastBlock);
         segment.file.write(Blocks.pad(staging).flip(), position);
         index.writeNoted(disk);
+        aborts.writeNoted(disk);
         return next;
     }
 

@@ -1,8 +1,8 @@
 package io.highwater.storage;
 
+import java.util.List;
 import io.highwater.storage.disk.Disk;
 import io.highwater.storage.disk.DiskFile;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
@@ -11,11 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A segment's index by offset and by time. Slot n holds the segment's prefix before the batch that covers byte (n + 1)
- * times 64 KiB, and a CRC. The file is never synced, so a slot may be missing or bad, and is then rebuilt.
+ * times 64 KiB. One that is missing or bad is rebuilt.
  */
 final class SegmentIndex {
     static final int INTERVAL_BYTES = 64 << 10;
-    private static final int SLOT_BYTES = Segment.PLACE_BYTES + Integer.BYTES;
 
     /**
      * The outcome of a search.
@@ -25,18 +24,16 @@ final class SegmentIndex {
      */
     record Found(Segment prefix, boolean metBadSlot) {}
 
-    private final LogFiles files;
+    private final SlotFile file;
     private final long baseOffset;
-    private final ByteArrayOutputStream noted = new ByteArrayOutputStream(0);
-    private long firstNotedSlot;
 
     SegmentIndex(LogFiles files, long baseOffset) {
-        this.files = files;
+        file = new SlotFile(files, baseOffset, LogFiles.INDEX, Segment.PLACE_BYTES);
         this.baseOffset = baseOffset;
     }
 
     static long fileBytes(Segment segment) {
-        return slots(segment.sizeBytes()) * SLOT_BYTES;
+        return SlotFile.fileBytes(slots(segment.sizeBytes()), Segment.PLACE_BYTES);
     }
 
     private static long slots(long segmentBytes) {
@@ -46,21 +43,12 @@ final class SegmentIndex {
     /** Takes note of a batch, given the segment before and with it. Batches are noted in order. */
     void note(Segment before, Segment after) {
         for (long slot = slots(before.sizeBytes()); slot < slots(after.sizeBytes()); slot++) {
-            if (noted.size() == 0) {
-                firstNotedSlot = slot;
-            }
-            ByteBuffer bytes = ByteBuffer.allocate(SLOT_BYTES).put(before.placeBytes());
-            noted.writeBytes(bytes.putInt(crc(slot, bytes)).array());
+            file.note(slot, before.placeBytes());
         }
     }
 
     void writeNoted(Disk disk) throws IOException {
-        if (noted.size() > 0) {
-            try (DiskFile file = disk.open(files.file(baseOffset, LogFiles.INDEX), Disk.Access.WRITE)) {
-                file.write(ByteBuffer.wrap(noted.toByteArray()), firstNotedSlot * SLOT_BYTES);
-            }
-            noted.reset();
-        }
+        file.writeNoted(disk);
     }
 
     /** Searches by a condition that holds for short prefixes and fails for long ones. */
@@ -72,10 +60,10 @@ final class SegmentIndex {
         if (high == 0) {
             return new Found(best, false);
         }
-        try (DiskFile file = disk.open(files.file(baseOffset, LogFiles.INDEX), Disk.Access.READ)) {
+        try (DiskFile open = file.open(disk)) {
             while (low < high) {
                 long middle = (low + high) >>> 1;
-                Segment prefix = readSlot(file, middle);
+                Segment prefix = readSlot(open, middle);
                 metBadSlot |= prefix == null;
                 if (prefix != null && condition.test(prefix)) {
                     best = prefix;
@@ -90,16 +78,8 @@ final class SegmentIndex {
         return new Found(best, metBadSlot);
     }
 
-    private @Nullable Segment readSlot(DiskFile file, long slot) throws IOException {
-        ByteBuffer bytes = ByteBuffer.allocate(SLOT_BYTES);
-        file.read(bytes, slot * SLOT_BYTES);
-        boolean valid = !bytes.hasRemaining() && bytes.getInt(Segment.PLACE_BYTES) == crc(slot, bytes);
-        return valid ? Segment.readPlace(bytes.flip()) : null;
-    }
-
-    private int crc(long slot, ByteBuffer bytes) {
-        long log = files.partition().topicId().getLeastSignificantBits()
-                + files.partition().index();
-        return Checksum.of((log * 31 + baseOffset) * 31 + slot, bytes, 0, Segment.PLACE_BYTES);
+    private @Nullable Segment readSlot(DiskFile open, long slot) throws IOException {
+        List<ByteBuffer> read = file.read(open, slot, 1);
+        return read.isEmpty() ? null : Segment.readPlace(read.get(0));
     }
 }

@@ -25,6 +25,10 @@ final class SegmentReader {
         this.pool = pool;
     }
 
+    StoredAborts aborts(StoredLog log, Extent extent) {
+        return new StoredAborts(disk, this, log, extent);
+    }
+
     /** For going through many batches. */
     SegmentCursor scan(LogFiles files, Segment from, long limitBytes, @Nullable EpochHistory epochs)
             throws IOException {

@@ -134,7 +134,6 @@ final class ShardLog implements PartitionLog {
         if (offset > startOffset && isSteady()) {
             startOffset = offset;
             highWatermark = Math.max(highWatermark, offset);
-            transactions.forgetBelow(offset);
             shard.announceStart(this);
         }
     }
@@ -185,11 +184,8 @@ final class ShardLog implements PartitionLog {
     }
 
     @Override
-    public List<AbortedTransaction> abortedBetween(long fromOffset, long end) {
-        if (fromOffset < startOffset) {
-            throw refusal(ErrorCode.OFFSET_OUT_OF_RANGE, "no longer has offset " + fromOffset);
-        }
-        return transactions.abortedBetween(fromOffset, end);
+    public boolean hasOpenTransaction() {
+        return transactions.anyOpen();
     }
 
     @Override
@@ -254,9 +250,8 @@ final class ShardLog implements PartitionLog {
     private void append(ByteBuffer source, int at, long baseOffset, int leaderEpoch) {
         long segmentBytes = stored.policy.settings().segmentBytes();
         Change.Append batch = shard.append(stored, source, at, baseOffset, leaderEpoch, segmentBytes);
-        recent.add(batch);
+        recent.add(batch, transactions.apply(batch.chunk().bytes(), batch.position(), highWatermark));
         epochs = epochs.withBatch(leaderEpoch, baseOffset);
-        transactions.apply(batch.chunk().bytes(), batch.position(), producers, highWatermark);
         producers.apply(
                 batch.chunk().bytes(), batch.position(), shard.shared.status().uptimeMillis());
         endOffset = batch.endOffset();
@@ -362,7 +357,12 @@ final class ShardLog implements PartitionLog {
 
     @Override
     public void read(long fromOffset, long end, int maxBytes, boolean atLeastOne, Outcome<Batches> outcome) {
-        new LogQuery(shard, this).read(fromOffset, Math.min(end, endOffset), maxBytes, atLeastOne, outcome);
+        new LogQuery(shard, this).read(fromOffset, Math.min(end, endOffset), maxBytes, atLeastOne, false, outcome);
+    }
+
+    @Override
+    public void readCommitted(long fromOffset, long end, int maxBytes, boolean atLeastOne, Outcome<Batches> outcome) {
+        new LogQuery(shard, this).read(fromOffset, Math.min(end, lastStableOffset()), maxBytes, atLeastOne, true, outcome);
     }
 
     @Override

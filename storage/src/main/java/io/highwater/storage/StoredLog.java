@@ -1,5 +1,7 @@
 package io.highwater.storage;
 
+import java.io.IOException;
+import java.util.function.Consumer;
 import io.highwater.metadata.PartitionId;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -86,7 +88,25 @@ final class StoredLog {
         publish();
     }
 
-    synchronized boolean hasReplaced(Extent seen) {
+    /** What was read while retention or compaction changed the files proves nothing, so it is read again. */
+    <T> T readSettled(Extent.Reading<T> reading, Consumer<T> discard) throws IOException {
+        while (true) {
+            Extent files = extent;
+            try {
+                T result = reading.run(files);
+                if (!hasReplaced(files)) {
+                    return result;
+                }
+                discard.accept(result);
+            } catch (IOException e) {
+                if (!hasReplaced(files)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private synchronized boolean hasReplaced(Extent seen) {
         return seen.generation() != extent.generation();
     }
 

@@ -4,86 +4,87 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
-import java.util.List;
-import java.util.NavigableSet;
-import java.util.TreeSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** What a log's batches say about its transactions: how far all are decided, and which were aborted. */
+/** What a log's batches say about its transactions: which are open, and how far all are decided. */
 final class TransactionIndex {
+    /** Beyond this many, markers share an entry. The stable offset then waits for the last of them. */
+    private static final int MAX_UNSETTLED = 1024;
+
     /** Until this marker is committed, it may be cut off, and what was open before it is as good as open. */
     private record Unsettled(long markerOffset, long oldestOpenOffset) {}
 
-    /** Where the open transactions begin. */
-    private final NavigableSet<Long> open = new TreeSet<>();
+    /** Where each producer's open transaction begins, the oldest first. */
+    private final Map<Long, Long> open = new LinkedHashMap<>(2);
 
     private final Deque<Unsettled> unsettled = new ArrayDeque<>(0);
-    /** In the order of their markers. */
-    private final List<AbortedTransaction> aborted = new ArrayList<>();
 
-    /** Takes note of a stored batch, before the producers do. */
-    void apply(ByteBuffer bytes, int at, Producers producers, long highWatermark) {
+    /** Of a log that has these producers, and no marker that could be cut off. */
+    static TransactionIndex of(Producers producers) {
+        TransactionIndex index = new TransactionIndex();
+        index.takeOpenFrom(producers);
+        return index;
+    }
+
+    /** Takes note of a stored batch. For an abort marker, returns what it ends, even if that has no batch here. */
+    @Nullable
+    AbortedTransaction apply(ByteBuffer bytes, int at, long highWatermark) {
         if (!BatchFormat.hasAttribute(bytes, at, BatchFormat.TRANSACTIONAL_BIT)) {
-            return;
+            return null;
         }
         long offset = BatchFormat.baseOffset(bytes, at);
-        ProducerStatus producer = producers.status(bytes.getLong(at + BatchFormat.PRODUCER_ID));
-        boolean marker = BatchFormat.hasAttribute(bytes, at, BatchFormat.CONTROL_BIT);
-        if (producer == null || !producer.inTransaction()) {
-            if (!marker) {
-                open.add(offset);
-            }
-        } else if (marker) {
-            settleBelow(highWatermark);
-            unsettled.add(new Unsettled(offset, open.first()));
-            open.remove(producer.transactionStartOffset());
-            if (!Marker.read(bytes, at).commit()) {
-                long stable = open.isEmpty() ? offset + 1 : open.first();
-                aborted.add(new AbortedTransaction(producer.id(), producer.transactionStartOffset(), offset, stable));
-            }
+        long producerId = bytes.getLong(at + BatchFormat.PRODUCER_ID);
+        if (!BatchFormat.hasAttribute(bytes, at, BatchFormat.CONTROL_BIT)) {
+            open.putIfAbsent(producerId, offset);
+            return null;
         }
+        long oldest = oldestOpenOr(offset);
+        Long first = open.remove(producerId);
+        if (first != null) {
+            settleBelow(highWatermark);
+            boolean shares = unsettled.size() == MAX_UNSETTLED;
+            unsettled.add(new Unsettled(offset, shares ? unsettled.removeLast().oldestOpenOffset() : oldest));
+        }
+        return Marker.isAbort(bytes, at)
+                ? new AbortedTransaction(producerId, first == null ? offset : first, offset, oldestOpenOr(offset + 1))
+                : null;
+    }
+
+    boolean anyOpen() {
+        return !open.isEmpty();
     }
 
     /** Every transaction with a batch below this offset has its marker below the high watermark. */
     long stableOffset(long highWatermark) {
         settleBelow(highWatermark);
-        if (!unsettled.isEmpty()) {
-            return Math.min(highWatermark, unsettled.getFirst().oldestOpenOffset());
-        }
-        return open.isEmpty() ? highWatermark : Math.min(highWatermark, open.first());
-    }
-
-    /** Those that reach into the range, wherever their markers are. */
-    List<AbortedTransaction> abortedBetween(long fromOffset, long endOffset) {
-        List<AbortedTransaction> found = new ArrayList<>();
-        for (AbortedTransaction one : aborted.subList(countBelow(fromOffset), aborted.size())) {
-            if (one.firstOffset() < endOffset) {
-                found.add(one);
-            }
-            if (one.stableOffset() >= endOffset) {
-                break;
-            }
-        }
-        return found;
-    }
-
-    void forgetBelow(long startOffset) {
-        aborted.subList(0, countBelow(startOffset)).clear();
+        return Math.min(
+                highWatermark,
+                unsettled.isEmpty()
+                        ? oldestOpenOr(highWatermark)
+                        : unsettled.getFirst().oldestOpenOffset());
     }
 
     /** Goes back to an earlier end of the log, given the producers as they were there. */
     void rewindTo(long endOffset, Producers producers) {
-        aborted.subList(countBelow(endOffset), aborted.size()).clear();
-        unsettled.removeIf(one -> one.markerOffset() >= endOffset);
+        long oldest = endOffset;
+        while (!unsettled.isEmpty() && unsettled.getLast().markerOffset() >= endOffset) {
+            oldest = unsettled.removeLast().oldestOpenOffset();
+        }
+        if (oldest < endOffset) {
+            // The entry may have stood for markers that stay, too.
+            unsettled.add(new Unsettled(endOffset - 1, oldest));
+        }
         takeOpenFrom(producers);
     }
 
     TransactionIndex copy() {
         TransactionIndex copy = new TransactionIndex();
-        copy.open.addAll(open);
+        copy.open.putAll(open);
         copy.unsettled.addAll(unsettled);
-        copy.aborted.addAll(aborted);
         return copy;
     }
 
@@ -93,41 +94,31 @@ final class TransactionIndex {
             out.writeLong(one.markerOffset());
             out.writeLong(one.oldestOpenOffset());
         }
-        out.writeInt(aborted.size());
-        for (AbortedTransaction one : aborted) {
-            out.writeLong(one.producerId());
-            out.writeLong(one.firstOffset());
-            out.writeLong(one.markerOffset());
-            out.writeLong(one.stableOffset());
-        }
     }
 
     static TransactionIndex readFrom(ByteBuffer in, Producers producers) {
-        TransactionIndex index = new TransactionIndex();
+        TransactionIndex index = of(producers);
         for (int left = in.getInt(); left > 0; left--) {
             index.unsettled.add(new Unsettled(in.getLong(), in.getLong()));
         }
-        for (int left = in.getInt(); left > 0; left--) {
-            index.aborted.add(new AbortedTransaction(in.getLong(), in.getLong(), in.getLong(), in.getLong()));
-        }
-        index.takeOpenFrom(producers);
         return index;
+    }
+
+    private long oldestOpenOr(long otherwise) {
+        return open.isEmpty() ? otherwise : open.values().iterator().next();
     }
 
     private void takeOpenFrom(Producers producers) {
         open.clear();
         producers.statuses().stream()
                 .filter(ProducerStatus::inTransaction)
-                .forEach(producer -> open.add(producer.transactionStartOffset()));
+                .sorted(Comparator.comparingLong(ProducerStatus::transactionStartOffset))
+                .forEach(producer -> open.put(producer.id(), producer.transactionStartOffset()));
     }
 
     private void settleBelow(long highWatermark) {
         while (!unsettled.isEmpty() && unsettled.getFirst().markerOffset() < highWatermark) {
             unsettled.removeFirst();
         }
-    }
-
-    private int countBelow(long offset) {
-        return Sorted.countLeading(aborted, one -> one.markerOffset() < offset);
     }
 }

@@ -211,6 +211,10 @@ final class SimulatedStore implements LogShard.Listener {
     Answer<Batches> read(PartitionId partition, long from, long end, int maxBytes, boolean atLeastOne) {
         Answer<Batches> answer = new Answer<>();
         log(partition).read(from, end, maxBytes, atLeastOne, answer);
+        return await(answer);
+    }
+
+    <T> Answer<T> await(Answer<T> answer) {
         while (!answer.arrived() && threads.runOne()) {
             assertThat(failures).isEmpty();
         }

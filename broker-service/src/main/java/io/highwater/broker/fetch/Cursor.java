@@ -106,9 +106,9 @@ final class Cursor {
         status = PartitionStatus.failed(error, LeaderHint.beside(error, image, watch().partition));
     }
 
-    void hold(Batches read, List<AbortedTransaction> abortedInThem) {
+    void hold(Batches read) {
         batches = read;
-        aborted = abortedInThem;
+        aborted = read.aborted();
     }
 
     @Nullable

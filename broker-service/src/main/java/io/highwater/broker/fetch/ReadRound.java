@@ -4,10 +4,8 @@ import io.highwater.broker.replication.ReadableReplica;
 import io.highwater.broker.replication.Replicas;
 import io.highwater.broker.route.Router;
 import io.highwater.metadata.Refusal;
-import io.highwater.storage.AbortedTransaction;
 import io.highwater.storage.Batches;
 import io.highwater.storage.Outcome;
-import io.highwater.storage.PartitionLog;
 import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -34,7 +32,6 @@ final class ReadRound implements Outcome<Batches> {
     private int shard;
     private Queue<Cursor> line = new ArrayDeque<>();
     private @Nullable Replicas replicas;
-    private @Nullable PartitionLog log;
     private boolean reading;
     private boolean looping;
 
@@ -87,8 +84,12 @@ final class ReadRound implements Outcome<Batches> {
         }
         reading = true;
         int maxBytes = Math.max(0, Math.min(leftBytes, cursor.position().maxBytes()));
-        log = replica.log();
-        log.read(offset, cursor.status().visibleEndOffset(), maxBytes, nothingRead, this);
+        long endOffset = cursor.status().visibleEndOffset();
+        if (cursor.position().readCommitted()) {
+            replica.log().readCommitted(offset, endOffset, maxBytes, nothingRead, this);
+        } else {
+            replica.log().read(offset, endOffset, maxBytes, nothingRead, this);
+        }
     }
 
     private boolean full() {
@@ -100,14 +101,7 @@ final class ReadRound implements Outcome<Batches> {
         if (batches.sizeBytes() == 0) {
             batches.release();
         } else {
-            Cursor cursor = line.element();
-            try {
-                cursor.hold(batches, abortedIn(batches, cursor));
-            } catch (Refusal deletedMeanwhile) {
-                batches.release();
-                refused(deletedMeanwhile);
-                return;
-            }
+            line.element().hold(batches);
             leftBytes -= batches.sizeBytes();
             nothingRead = false;
         }
@@ -118,12 +112,6 @@ final class ReadRound implements Outcome<Batches> {
     public void refused(Refusal refusal) {
         line.element().fail(refusal, Objects.requireNonNull(replicas).image());
         moveOn();
-    }
-
-    private List<AbortedTransaction> abortedIn(Batches batches, Cursor cursor) {
-        return cursor.position().readCommitted()
-                ? Objects.requireNonNull(log).abortedBetween(fromOffset.applyAsLong(cursor), batches.endOffset())
-                : List.of();
     }
 
     private void moveOn() {

@@ -59,6 +59,11 @@ final class Feed implements Outcome<Batches> {
         wake();
     }
 
+    /** While the follower copies what lies below the horizon, it relies on the markers from this offset on. */
+    long needsMarkersFrom() {
+        return nextOffset < tombstoneHorizon ? nextOffset : TombstoneHold.NONE;
+    }
+
     boolean newerThan(ToLeader.Subscribe request) {
         return subscription > request.subscription();
     }

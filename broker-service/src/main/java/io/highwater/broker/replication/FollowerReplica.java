@@ -62,7 +62,7 @@ final class FollowerReplica extends Role {
                 log.startOffset(),
                 log.endOffset(),
                 log.lastEpoch(),
-                log.tombstoneHorizon());
+                Reconciliation.horizonOf(log));
     }
 
     void disconnected() {

@@ -48,6 +48,16 @@ final class Reconciliation {
                 && (followerHorizon == horizon || offset >= Math.max(horizon, followerHorizon));
     }
 
+    /**
+     * On the follower: the horizon to subscribe with. A marker expires only after its records, so unlike a tombstone it can
+     * go from below a horizon and leave that as it is. A copy that was broken off there with a transaction open might never
+     * see it end. So it claims a horizon that no leader has, and starts over.
+     */
+    static long horizonOf(PartitionLog followerLog) {
+        long horizon = followerLog.tombstoneHorizon();
+        return followerLog.endOffset() < horizon && followerLog.hasOpenTransaction() ? Long.MAX_VALUE : horizon;
+    }
+
     static ToFollower.Reset reset(PartitionLog leaderLog, long subscription) {
         long startOffset = leaderLog.startOffset();
         return new ToFollower.Reset(

@@ -119,7 +119,7 @@ public final class FakePartition implements PartitionLeader {
                     case "endOffset" -> (long) batchSizes.size();
                     case "lastStableOffset" -> highWatermark;
                     case "epochAt" -> 0;
-                    case "read" ->
+                    case "read", "readCommitted" ->
                         read((long) args[0], (long) args[1], (int) args[2], (boolean) args[3], (Outcome<Batches>)
                                 args[4]);
                     case "findByTimestamp" ->

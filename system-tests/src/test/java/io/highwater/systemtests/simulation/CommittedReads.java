@@ -44,9 +44,9 @@ final class CommittedReads {
                                 broker.id,
                                 from,
                                 batches.endOffset(),
-                                CommittedReader.read(batches.bytes(), log.abortedBetween(from, batches.endOffset())))));
+                                CommittedReader.read(batches.bytes(), read.aborted()))));
                     };
-                    log.read(from, stable, scheduler.between(1, 2_000), true, new Answer<>(show, refusal -> {}));
+                    log.readCommitted(from, stable, scheduler.between(1, 2_000), true, new Answer<>(show, refusal -> {}));
                 }));
     }
 
