@@ -1,5 +1,10 @@
 package io.highwater.broker.groups;
 
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import io.highwater.broker.coordinator.CoordinatorContext;
 import io.highwater.metadata.PartitionId;
 import java.nio.charset.StandardCharsets;
@@ -24,11 +29,14 @@ final class GroupOffsets {
     private final String groupId;
     private final long groupIdBytes;
     private final Map<PartitionId, CommittedOffset> committed = new HashMap<>();
-    private final Map<PartitionId, List<Pending>> pending = new HashMap<>();
+    /** For each partition by producer, in the order of staging. That is the order of their records too. */
+    private final Map<PartitionId, Map<Long, Pending>> pending = new HashMap<>();
+
+    private final Map<Long, Set<PartitionId>> pendingByProducer = new HashMap<>();
     private long sizeBytes;
 
-    /** @param rank higher for one that was staged later */
-    private record Pending(long producerId, long rank, CommittedOffset offset) {}
+    /** @param number of its transaction */
+    private record Pending(long number, CommittedOffset offset) {}
 
     GroupOffsets(CoordinatorContext context, GroupMemory memory, String groupId) {
         this.context = context;
@@ -59,30 +67,28 @@ final class GroupOffsets {
     }
 
     void commit(PartitionId partition, CommittedOffset offset) {
-        dropPending(partition, any -> true);
+        dropAllPending(partition);
         store(partition, offset);
     }
 
-    void stage(PartitionId partition, long producerId, CommittedOffset offset) {
-        long rank =
-                1 + pendingOf(partition).stream().mapToLong(Pending::rank).max().orElse(0);
-        replayPending(partition, producerId, rank, offset);
+    void stage(PartitionId partition, long producerId, long number, CommittedOffset offset) {
+        replayPending(partition, producerId, number, offset);
         context.write(
                 GroupRecords.pendingKey(groupId, partition, producerId),
-                offset.fields().number(rank).toBytes());
+                offset.fields().number(number).toBytes());
     }
 
     /** Ends a producer's transaction. */
     void settle(long producerId, boolean commit) {
-        for (PartitionId partition : List.copyOf(pending.keySet())) {
-            for (Pending own : List.copyOf(pendingOf(partition))) {
-                if (own.producerId() == producerId) {
-                    dropPending(partition, other -> commit ? other.rank() <= own.rank() : other.equals(own));
-                    if (commit) {
-                        store(partition, own.offset());
-                    }
+        for (PartitionId partition : List.copyOf(pendingByProducer.getOrDefault(producerId, Set.of()))) {
+            Map<Long, Pending> staged = Objects.requireNonNull(pending.get(partition));
+            if (commit) {
+                while (earliest(staged) != producerId) {
+                    dropPending(partition, earliest(staged));
                 }
+                store(partition, Objects.requireNonNull(staged.get(producerId)).offset());
             }
+            dropPending(partition, producerId);
         }
     }
 
@@ -95,17 +101,14 @@ final class GroupOffsets {
         });
     }
 
-    List<Long> pendingProducers() {
-        return pending.values().stream()
-                .flatMap(List::stream)
-                .map(Pending::producerId)
-                .distinct()
-                .toList();
+    /** Gives the producer id and the transaction's number of each. */
+    void forEachPending(BiConsumer<Long, Long> each) {
+        pending.values().forEach(staged -> staged.forEach((producerId, one) -> each.accept(producerId, one.number())));
     }
 
     /** Removes the partition's offsets, pending ones too. */
     void delete(PartitionId partition) {
-        dropPending(partition, any -> true);
+        dropAllPending(partition);
         if (committed.containsKey(partition)) {
             replay(partition, null);
             context.write(GroupRecords.offsetKey(groupId, partition), null);
@@ -123,23 +126,22 @@ final class GroupOffsets {
                 - sizeOf(offset == null ? committed.remove(partition) : committed.put(partition, offset)));
     }
 
-    void replayPending(PartitionId partition, long producerId, long rank, @Nullable CommittedOffset offset) {
-        List<Pending> kept = new ArrayList<>();
-        for (Pending other : pendingOf(partition)) {
-            if (other.producerId() == producerId) {
-                resize(-sizeOf(other.offset()));
-            } else {
-                kept.add(other);
-            }
-        }
+    void replayPending(PartitionId partition, long producerId, long number, @Nullable CommittedOffset offset) {
+        Map<Long, Pending> staged = pending.computeIfAbsent(partition, any -> new LinkedHashMap<>(2));
+        Set<PartitionId> own = pendingByProducer.computeIfAbsent(producerId, any -> new LinkedHashSet<>());
+        Pending old = staged.remove(producerId);
+        resize(sizeOf(offset) - (old == null ? 0 : sizeOf(old.offset())));
         if (offset != null) {
-            kept.add(new Pending(producerId, rank, offset));
-            resize(sizeOf(offset));
+            staged.put(producerId, new Pending(number, offset));
+            own.add(partition);
+            return;
         }
-        if (kept.isEmpty()) {
+        own.remove(partition);
+        if (staged.isEmpty()) {
             pending.remove(partition);
-        } else {
-            pending.put(partition, kept);
+        }
+        if (own.isEmpty()) {
+            pendingByProducer.remove(producerId);
         }
     }
 
@@ -149,18 +151,20 @@ final class GroupOffsets {
                 GroupRecords.offsetKey(groupId, partition), offset.fields().toBytes());
     }
 
-    private void dropPending(PartitionId partition, Predicate<Pending> doomed) {
-        for (Pending one : pendingOf(partition)) {
-            if (doomed.test(one)) {
-                replayPending(partition, one.producerId(), 0, null);
-                context.write(GroupRecords.pendingKey(groupId, partition, one.producerId()), null);
-            }
+    private static long earliest(Map<Long, Pending> staged) {
+        return staged.keySet().iterator().next();
+    }
+
+    private void dropAllPending(PartitionId partition) {
+        Map<Long, Pending> staged = pending.get(partition);
+        while (staged != null && !staged.isEmpty()) {
+            dropPending(partition, earliest(staged));
         }
     }
 
-    /** The list never changes; a change replaces it. */
-    private List<Pending> pendingOf(PartitionId partition) {
-        return pending.getOrDefault(partition, List.of());
+    private void dropPending(PartitionId partition, long producerId) {
+        replayPending(partition, producerId, 0, null);
+        context.write(GroupRecords.pendingKey(groupId, partition, producerId), null);
     }
 
     long sizeOf(@Nullable CommittedOffset offset) {

@@ -51,7 +51,7 @@ public final class Offsets {
      * @throws Refusal if none is committed
      */
     public BitSet commit(String groupId, Committer committer, List<OffsetCommit> commits) {
-        return take(groupId, committer, NO_PRODUCER, commits);
+        return take(groupId, committer, NO_PRODUCER, -1, commits);
     }
 
     /**
@@ -63,7 +63,7 @@ public final class Offsets {
         if (producerId < 0 || settled.includes(producerId, number)) {
             throw new Refusal(ErrorCode.TRANSACTION_ABORTABLE, "The transaction of these offsets is not open.");
         }
-        return take(groupId, committer, producerId, commits);
+        return take(groupId, committer, producerId, number, commits);
     }
 
     /**
@@ -72,7 +72,7 @@ public final class Offsets {
      * @param number of the transaction; -1 to end whichever is open
      */
     public void settle(long producerId, long number, boolean commit) {
-        if (settled.includes(producerId, number)) {
+        if (settled.includes(producerId, number) || settled.isOvertaken(producerId, number)) {
             return;
         }
         for (String groupId : settled.takeGroups(producerId)) {
@@ -129,11 +129,11 @@ public final class Offsets {
 
     void loaded() {
         for (Group group : groups.all()) {
-            group.offsets().pendingProducers().forEach(producerId -> settled.staged(producerId, group.id()));
+            group.offsets().forEachPending((producerId, number) -> settled.staged(producerId, number, group.id()));
         }
     }
 
-    private BitSet take(String groupId, Committer committer, long producerId, List<OffsetCommit> commits) {
+    private BitSet take(String groupId, Committer committer, long producerId, long number, List<OffsetCommit> commits) {
         GroupOffsets offsets = admit(groupId, committer, commits).offsets();
         long wallMillis = context.wallMillis();
         BitSet tooLarge = new BitSet();
@@ -152,8 +152,8 @@ public final class Offsets {
         if (producerId == NO_PRODUCER) {
             taken.forEach(one -> offsets.commit(one.getKey(), one.getValue()));
         } else {
-            settled.staged(producerId, groupId);
-            taken.forEach(one -> offsets.stage(one.getKey(), producerId, one.getValue()));
+            settled.staged(producerId, number, groupId);
+            taken.forEach(one -> offsets.stage(one.getKey(), producerId, number, one.getValue()));
         }
         return tooLarge;
     }

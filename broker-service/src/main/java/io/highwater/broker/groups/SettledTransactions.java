@@ -21,7 +21,9 @@ final class SettledTransactions {
     private final CoordinatorContext context;
     private final GroupMemory memory;
     private final Map<Long, Settled> last = new HashMap<>();
-    private final Map<Long, Set<String>> stagedIn = new HashMap<>();
+    private final Map<Long, Staged> stagedIn = new HashMap<>();
+
+    private record Staged(long number, Set<String> groupIds) {}
 
     private record Settled(long number, long wallMillis) {}
 
@@ -39,14 +41,22 @@ final class SettledTransactions {
         return settled == null ? -1 : settled.number();
     }
 
-    void staged(long producerId, String groupId) {
-        stagedIn.computeIfAbsent(producerId, any -> new LinkedHashSet<>()).add(groupId);
+    /** Whether a later transaction has offsets pending. It tells a late marker even if the last one has been forgotten. */
+    boolean isOvertaken(long producerId, long number) {
+        Staged staged = stagedIn.get(producerId);
+        return staged != null && number >= 0 && number < staged.number();
+    }
+
+    void staged(long producerId, long number, String groupId) {
+        stagedIn.computeIfAbsent(producerId, any -> new Staged(number, new LinkedHashSet<>()))
+                .groupIds()
+                .add(groupId);
     }
 
     /** The groups that may hold offsets of the producer's open transaction, which is now ending. */
     Set<String> takeGroups(long producerId) {
-        Set<String> groupIds = stagedIn.remove(producerId);
-        return groupIds == null ? Set.of() : groupIds;
+        Staged staged = stagedIn.remove(producerId);
+        return staged == null ? Set.of() : staged.groupIds();
     }
 
     void add(long producerId, long number) {

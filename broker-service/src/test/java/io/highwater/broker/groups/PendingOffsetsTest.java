@@ -107,6 +107,32 @@ class PendingOffsetsTest {
     }
 
     @Test
+    void aMarkerThatIsRepeatedAfterItWasForgottenDoesNotEndTheNextTransaction() {
+        settle(7, 1, true);
+        rig.advance(Duration.ofHours(25).toMillis());
+        stage(NO_MEMBER, 7, 2, 200);
+
+        settle(7, 1, true);
+        assertThat(unstable()).isTrue();
+
+        settle(7, 2, false);
+        assertThat(rig.offset(rig.orders)).isEqualTo(-1);
+    }
+
+    @Test
+    void anOffsetThatIsStagedAgainIsTheLaterOne() {
+        stage(NO_MEMBER, 7, 1, 100);
+        stage(NO_MEMBER, 8, 1, 200);
+        stage(NO_MEMBER, 7, 1, 300);
+
+        settle(7, 1, true);
+        settle(8, 1, true);
+
+        assertThat(rig.offset(rig.orders)).isEqualTo(300);
+        assertThat(unstable()).isFalse();
+    }
+
+    @Test
     void aMemberThatIsGoneCannotStage() {
         rig.join(CLASSIC, "m2", "orders");
 
