@@ -15,6 +15,7 @@ import org.apache.kafka.common.record.internal.SimpleRecord;
  *
  * @param checksum stands for the content, which is different for every batch that a simulated producer makes
  * @param keyed those of its records that have a key
+ * @param text the value of the one record that a transactional batch has, and otherwise empty
  */
 record Batch(
         long baseOffset,
@@ -27,7 +28,9 @@ record Batch(
         boolean marker,
         long timestamp,
         int sizeBytes,
-        List<Keyed> keyed) {
+        List<Keyed> keyed,
+        boolean transactional,
+        String text) {
     static final long NO_PRODUCER = RecordBatch.NO_PRODUCER_ID;
 
     record Keyed(long offset, String key, boolean tombstone, int valueHash) {}
@@ -60,7 +63,9 @@ record Batch(
                     batch.isControlBatch(),
                     batch.maxTimestamp(),
                     batch.sizeInBytes(),
-                    keyed(batch)));
+                    keyed(batch),
+ batch.isTransactional(),
+ transactionalText(batch)));
         }
         return batches;
     }
@@ -93,6 +98,11 @@ record Batch(
             }
         }
         return keyed;
+    }
+
+    private static String transactionalText(RecordBatch batch) {
+        boolean has = batch.isTransactional() && !batch.isControlBatch() && batch.countOrNull() > 0;
+        return has ? text(batch.iterator().next().value()) : "";
     }
 
     /** Distinct for any two keys, the binary ones of coordinators included. */

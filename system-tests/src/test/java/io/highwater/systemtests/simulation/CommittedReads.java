@@ -3,83 +3,78 @@ package io.highwater.systemtests.simulation;
 import io.highwater.broker.replication.Replicas;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
+import io.highwater.storage.AbortedTransaction;
 import io.highwater.storage.Batches;
 import io.highwater.storage.PartitionLog;
 import io.highwater.storage.simulation.CommittedReader;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 
-/** Reads committed records from anywhere in any replica that serves, and holds what it was shown against the outcome. */
-final class CommittedReads {
-    private final Cluster cluster;
-    private final List<Shown> shown = new ArrayList<>();
+/** Reads committed records from anywhere in any replica that serves, and holds what it is shown against the ledger. */
+record CommittedReads(Cluster cluster, PartitionId partition) {
 
-    private record Shown(PartitionId partition, int brokerId, long fromOffset, long endOffset, List<String> records) {}
-
-    CommittedReads(Cluster cluster) {
-        this.cluster = cluster;
-    }
-
-    void readSomewhereIn(PartitionId partition) {
-        Scheduler scheduler = cluster.scheduler;
-        BrokerProcess broker = scheduler.oneOf(cluster.machines).process();
-        if (broker == null) {
-            return;
-        }
-        broker.serve(
-                partition,
-                shard -> unlessRefused(() -> {
-                    PartitionLog log =
-                            shard.readable(partition, Replicas.ANY_EPOCH).log();
-                    long stable = log.lastStableOffset();
-                    long from = Math.max(
-                            log.startOffset(), stable - scheduler.between(1, scheduler.oneOf(List.of(5, 500))));
-                    Consumer<Batches> show = read -> {
-                        CopiedBatches batches = CopiedBatches.of(read);
-                        unlessRefused(() -> shown.add(new Shown(
-                                partition,
-                                broker.id,
-                                from,
-                                batches.endOffset(),
-                                CommittedReader.read(batches.bytes(), read.aborted()))));
-                    };
-                    log.readCommitted(from, stable, scheduler.between(1, 2_000), true, new Answer<>(show, refusal -> {}));
-                }));
-    }
-
-    /** Once every transaction has ended. */
-    void check(PartitionId partition, Ledger ledger) {
-        Set<String> committed = new HashSet<>(ledger.committed());
-        History history = cluster.invariants.history(partition);
-        for (Shown read : shown) {
-            if (read.partition().equals(partition) && read.fromOffset() < read.endOffset()) {
-                List<String> due = history.committedBetween(read.fromOffset(), read.endOffset()).stream()
-                        .flatMap(entry -> entry.batch.keyed().stream())
-                        .filter(record -> committed.contains(record.key()))
-                        .map(record -> record.key() + "=")
-                        .toList();
-                if (!read.records().equals(due)) {
-                    throw new Violation(partition, "a reader was shown %s in place of %s", read, due);
+    void readSomewhere() {
+        BrokerProcess broker = cluster.scheduler.oneOf(cluster.machines).process();
+        if (broker != null) {
+            broker.serve(partition, shard -> {
+                PartitionLog log;
+                try {
+                    log = shard.readable(partition, Replicas.ANY_EPOCH).log();
+                } catch (Refusal doesNotServe) {
+                    return;
                 }
-            }
-        }
-        for (int brokerId : cluster.image().partition(partition).isr()) {
-            BrokerProcess broker = cluster.machine(brokerId).process();
-            PartitionLog log = broker == null ? null : broker.log(partition);
-            if (log != null && log.lastStableOffset() < log.highWatermark()) {
-                throw new Violation(partition, "the LSO of broker %d sticks at %d", brokerId, log.lastStableOffset());
-            }
+                read(broker.id, log);
+            });
         }
     }
 
-    private static void unlessRefused(Runnable step) {
-        try {
-            step.run();
-        } catch (Refusal refusal) {
-            // The replica does not serve, or has deleted those records. The reader is shown nothing.
+    /** On a cluster that has healed, once every transaction has ended. */
+    void requireAllStable() {
+        for (int brokerId : cluster.image().partition(partition).isr()) {
+            PartitionLog log = cluster.machine(brokerId).process().log(partition);
+            requireStable(brokerId, log.lastStableOffset(), log.highWatermark());
+        }
+    }
+
+    /** The history takes a step in when it has ended, so the checks come after that. */
+    private void read(int brokerId, PartitionLog log) {
+        Scheduler scheduler = cluster.scheduler;
+        long stable = log.lastStableOffset();
+        long highWatermark = log.highWatermark();
+        scheduler.after(0, () -> requireStable(brokerId, stable, highWatermark));
+        long from = Math.max(log.startOffset(), stable - scheduler.between(1, scheduler.oneOf(List.of(5, 50, 500))));
+        Consumer<Batches> show = read -> {
+            List<AbortedTransaction> aborted = read.aborted();
+            CopiedBatches batches = CopiedBatches.of(read);
+            if (batches.sizeBytes() > 0) {
+                scheduler.after(0, () -> requireExact(brokerId, from, batches, aborted));
+            }
+        };
+        log.readCommitted(from, Long.MAX_VALUE, scheduler.between(1, 2_000), true, new Answer<>(show, refusal -> {}));
+    }
+
+    private void requireStable(int brokerId, long stable, long highWatermark) {
+        long due = Ledger.of(cluster, partition).stableOffset(highWatermark);
+        if (stable < due) {
+            throw new Violation(partition, "the LSO of broker %d sticks at %d, and should be %d", brokerId, stable, due);
+        }
+    }
+
+    private void requireExact(int brokerId, long from, CopiedBatches batches, List<AbortedTransaction> aborted) {
+        History history = cluster.invariants.history(partition);
+        List<String> unexplained = new ArrayList<>(CommittedReader.read(batches.bytes(), aborted));
+        for (History.Entry entry : history.committedBetween(from, batches.endOffset())) {
+            Batch batch = entry.batch;
+            if (batch.transactional()
+                    && history.removals.ledger.counts(batch)
+                    && !unexplained.remove(batch.keyed().get(0).key() + "=" + batch.text())
+                    && !history.removals.mayLack(batch)) {
+                throw new Violation(partition, "broker %d hid the committed %s from a reader", brokerId, batch.text());
+            }
+        }
+        if (!unexplained.isEmpty()) {
+            throw new Violation(partition, "broker %d showed a reader %s, which is aborted or open", brokerId, unexplained);
         }
     }
 }

@@ -113,7 +113,7 @@ final class History {
 
     /** How many batches of a log end at or before the offset, which is also the index of the one that holds it. */
     static int countEndingBy(List<Entry> log, long offset) {
-        Entry key = new Entry(new Batch(0, offset, 0, 0, 0, (short) 0, 0, false, 0, 0, List.of()), null);
+        Entry key = new Entry(new Batch(0, offset, 0, 0, 0, (short) 0, 0, false, 0, 0, List.of(), false, ""), null);
         int index = Collections.binarySearch(log, key, Comparator.comparingLong(entry -> entry.batch.endOffset()));
         return index >= 0 ? index + 1 : -index - 1;
     }

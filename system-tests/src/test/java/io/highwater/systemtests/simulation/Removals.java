@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What may be gone from one partition, by request, by retention or by compaction, and what must be. */
 final class Removals {
+    final Ledger ledger = new Ledger();
+
     private final PartitionId partition;
     private final Scheduler clock;
     private final Map<String, Batch.Keyed> latest = new HashMap<>();
@@ -31,7 +33,11 @@ final class Removals {
     }
 
     void committed(Batch batch) {
-        batch.keyed().forEach(record -> latest.put(record.key(), record));
+        for (Batch counting : ledger.add(batch)) {
+            for (Batch.Keyed record : counting.keyed()) {
+                latest.merge(record.key(), record, (old, next) -> old.offset() > next.offset() ? old : next);
+            }
+        }
     }
 
     void requested(long offset) {
@@ -74,7 +80,7 @@ final class Removals {
                 return false;
             }
             for (Batch.Keyed record : original.batch.keyed()) {
-                if (!unexplained.remove(record) && !dispensable(record) && record.offset() >= highestStartOffset) {
+                if (!unexplained.remove(record) && !dispensable(original.batch, record) && record.offset() >= highestStartOffset) {
                     return false;
                 }
             }
@@ -82,13 +88,20 @@ final class Removals {
         return settings.compacted() && unexplained.isEmpty();
     }
 
+    /** Whether a compacted log may be without the committed batch's records. */
+    boolean mayLack(Batch batch) {
+        return settings.compacted()
+                && batch.keyed().stream()
+                        .allMatch(record -> record.offset() < highestStartOffset || dispensable(batch, record));
+    }
+
     /** A key for which a reader of that whole log ends up with something else than its latest committed value. */
     @Nullable
     String wrongKey(List<Batch> log, long startOffset) {
         Map<String, Batch.Keyed> read = new HashMap<>();
-        log.forEach(batch -> batch.keyed().stream()
+        log.stream().filter(ledger::counts).flatMap(batch -> batch.keyed().stream())
                 .filter(record -> record.offset() >= startOffset)
-                .forEach(record -> read.put(record.key(), record)));
+                .forEach(record -> read.put(record.key(), record));
         return latest.values().stream()
                 .filter(last -> read.containsKey(last.key())
                         ? !read.get(last.key()).equals(last)
@@ -104,10 +117,21 @@ final class Removals {
         return settings.deletes()
                 && ((millis >= 0 && clock.nowMillis() - batch.timestamp() >= millis)
                         || (bytes >= 0 && bytesAfter >= bytes)
-                        || (settings.compacted() && batch.keyed().stream().allMatch(this::dispensable)));
+                        || (settings.compacted() && batch.keyed().stream().allMatch(record -> dispensable(batch, record))));
     }
 
-    private boolean dispensable(Batch.Keyed record) {
+    /** A marker may go once its records may, an aborted record at once, and an undecided one not at all. */
+    private boolean dispensable(Batch batch, Batch.Keyed record) {
+        if (batch.transactional()) {
+            Ledger.Ended outcome = ledger.outcomeOf(batch);
+            if (outcome == null) {
+                return false;
+            } else if (batch.marker()) {
+                return outcome.batches().stream().allMatch(this::mayLack);
+            } else if (!outcome.commit()) {
+                return true;
+            }
+        }
         return record.tombstone() || latest.get(record.key()).offset() > record.offset();
     }
 }

@@ -56,10 +56,14 @@ record TransactionRequests(Cluster cluster, Coordination coordination, String id
         return toCoordinator((state, answer) -> answer.send(state.describe(id)));
     }
 
-    /** One record, whose key is the text. */
+    /** One record, whose key and value are the text. */
     Request<Appended> write(ProducerIdentity producer, PartitionId partition, int sequence, String text) {
+        return write(producer, partition, sequence, text, text);
+    }
+
+    Request<Appended> write(ProducerIdentity producer, PartitionId partition, int sequence, String key, String text) {
         SimpleRecord record =
-                new SimpleRecord(cluster.scheduler.nowMillis(), text.getBytes(StandardCharsets.UTF_8), new byte[0]);
+                new SimpleRecord(cluster.scheduler.nowMillis(), key.getBytes(StandardCharsets.UTF_8), text.getBytes(StandardCharsets.UTF_8));
         MemoryRecords batch = MemoryRecords.withTransactionalRecords(
                 Compression.NONE, producer.id(), producer.epoch(), sequence, record);
         Write write = new Write(partition, Acks.ALL, batch.buffer());

@@ -1,5 +1,6 @@
 package io.highwater.systemtests.simulation;
 
+import java.util.HashMap;
 import io.highwater.metadata.PartitionId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,7 +26,7 @@ final class TransactionWorkload {
     private final List<Attempt> attempts = new ArrayList<>();
     private final Map<TransactionRequests, TransactionalProducer> newest = new LinkedHashMap<>();
     private final List<TransactionalProducer> instances = new ArrayList<>();
-    private final CommittedReads reads;
+    private final int keys;
     private boolean running = true;
 
     /** One transaction, as its producer knows it. */
@@ -53,7 +54,10 @@ final class TransactionWorkload {
         this.cluster = cluster;
         scheduler = cluster.scheduler;
         coordination = new Coordination(cluster, assignments(2), assignments(1));
-        UUID topicId = cluster.createTopic(TOPIC, assignments(PARTITIONS), Map.of());
+        Map<String, String> cleanup = Workload.someCleanup(scheduler);
+        cluster.trace.note("the ledger has %s", cleanup);
+        keys = scheduler.oneOf(List.of(2, 10, 100));
+        UUID topicId = cluster.createTopic(TOPIC, assignments(PARTITIONS), cleanup);
         cluster.await("the topic", 1_000, () -> cluster.image().topic(topicId) != null);
         partitions = IntStream.range(0, PARTITIONS)
                 .mapToObj(index -> new PartitionId(topicId, index))
@@ -64,15 +68,18 @@ final class TransactionWorkload {
         Stream.of("older", "newer")
                 .forEach(id -> start(new TransactionRequests(cluster, coordination, id, id.equals("newer"))));
         scheduler.repeat(100, this::supervise);
-        reads = new CommittedReads(cluster);
         scheduler.repeat(25, () -> {
-            reads.readSomewhereIn(scheduler.oneOf(partitions));
+            new CommittedReads(cluster, scheduler.oneOf(partitions)).readSomewhere();
             return running;
         });
     }
 
     PartitionId input() {
         return partitions.get(0);
+    }
+
+    String someKey() {
+        return "k" + scheduler.between(1, keys);
     }
 
     boolean running() {
@@ -109,14 +116,14 @@ final class TransactionWorkload {
     /** On a cluster that has healed. Returns how many transactions are committed. */
     int check() {
         scheduler.runFor(CallNetwork.LONGEST_DELAY_MILLIS + LONGEST_TIMEOUT_MILLIS + 2_000);
-        List<String> visible = new ArrayList<>();
+        Map<String, Integer> visible = new HashMap<>();
         for (PartitionId partition : partitions) {
             Ledger ledger = Ledger.of(cluster, partition);
             if (!ledger.open().isEmpty()) {
                 throw new Violation(partition, "the transaction of %s never ends", ledger.open());
             }
-            reads.check(partition, ledger);
-            visible.addAll(ledger.committed());
+            new CommittedReads(cluster, partition).requireAllStable();
+            ledger.committed().forEach(text -> visible.merge(text, 1, Integer::sum));
         }
         List<Attempt> committed = attempts.stream()
                 .filter(attempt -> isCommitted(attempt, visible))
@@ -135,9 +142,9 @@ final class TransactionWorkload {
         return committed.size();
     }
 
-    private static boolean isCommitted(Attempt attempt, List<String> visible) {
+    private static boolean isCommitted(Attempt attempt, Map<String, Integer> visible) {
         List<Integer> copies = IntStream.range(0, attempt.partitions.size())
-                .mapToObj(index -> Collections.frequency(visible, attempt.text(index)))
+                .mapToObj(index -> visible.getOrDefault(attempt.text(index), 0))
                 .toList();
         boolean all = copies.stream().allMatch(count -> count == 1);
         boolean none = copies.stream().allMatch(count -> count == 0);

@@ -93,7 +93,7 @@ final class TransactionalProducer {
         }
         PartitionId partition = attempt.partitions.get(index);
         int sequence = sequences.merge(partition, 1, Integer::sum) - 1;
-        Request<?> write = requests.write(identity, partition, sequence, attempt.text(index));
+        Request<?> write = requests.write(identity, partition, sequence, workload.someKey(), attempt.text(index));
         if (scheduler.chance(0.05)) {
             // It gives up on the write at once, which then races with the abort.
             scheduler.after(scheduler.between(0, 30), () -> deliver(write, new Receipt<>()));

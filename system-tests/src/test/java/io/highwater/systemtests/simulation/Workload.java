@@ -28,7 +28,7 @@ final class Workload {
         replicationFactor = scheduler.chance(0.7) ? cluster.shape.brokers() : 3;
         int minIsr = scheduler.chance(0.8) ? replicationFactor / 2 + 1 : scheduler.between(1, replicationFactor);
         settings.put("min.insync.replicas", Integer.toString(minIsr));
-        chooseCleanup();
+        settings.putAll(someCleanup(scheduler));
         cluster.trace.note("the topics have %s", settings);
         int partitions = scheduler.between(1, 3);
         create(STEADY, partitions);
@@ -60,13 +60,15 @@ final class Workload {
         return cluster.image().topic(recreatedId) != null && producers.stream().allMatch(Producer::finished);
     }
 
-    private void chooseCleanup() {
+    static Map<String, String> someCleanup(Scheduler scheduler) {
+        Map<String, String> settings = new TreeMap<>();
         settings.put("cleanup.policy", scheduler.oneOf(List.of("delete", "delete", "compact", "compact,delete")));
         settings.put("segment.ms", scheduler.oneOf(List.of("300", "2000", "604800000")));
         settings.put("retention.ms", scheduler.oneOf(List.of("-1", "-1", "-1", "500", "4000")));
         settings.put("retention.bytes", scheduler.oneOf(List.of("-1", "-1", "-1", "2000", "30000")));
         settings.put("delete.retention.ms", scheduler.oneOf(List.of("0", "300", "2000")));
         settings.put("min.cleanable.dirty.ratio", scheduler.oneOf(List.of("0.01", "0.5")));
+        return settings;
     }
 
     private boolean compacted() {
