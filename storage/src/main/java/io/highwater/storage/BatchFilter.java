@@ -31,7 +31,8 @@ final class BatchFilter {
     private long unfilteredOffset = Long.MAX_VALUE;
 
     /** The table has the keys of the dirty records below {@code notedEnd}. */
-    BatchFilter(CompactionPlan plan, AbortedBatches aborted, LatestOffsets latest, long notedEnd, BatchRewriter rewriter) {
+    BatchFilter(
+            CompactionPlan plan, AbortedBatches aborted, LatestOffsets latest, long notedEnd, BatchRewriter rewriter) {
         this.plan = plan;
         this.aborted = aborted;
         this.latest = latest;
@@ -95,8 +96,7 @@ final class BatchFilter {
      * whose number tells a late write.
      */
     private Kept selectMarker(ByteBuffer batch, boolean expired, boolean remembered) {
-        boolean needed = needMarker.remove(batch.getLong(BatchFormat.PRODUCER_ID))
-                || remembered;
+        boolean needed = needMarker.remove(batch.getLong(BatchFormat.PRODUCER_ID)) || remembered;
         BitSet kept = new BitSet();
         kept.set(0, needed || !expired);
         return kept.isEmpty() ? new Kept(kept, false, BatchFormat.endOffset(batch, 0)) : new Kept(kept, !needed, 0);

@@ -69,8 +69,7 @@ final class CompactionPass implements Closeable {
 
     /** Returns the offset of the first record that found no room, or else the batch's end. */
     private long noteKeys(ByteBuffer batch) throws IOException {
-        if (BatchFormat.hasAttribute(batch, 0, BatchFormat.CONTROL_BIT)
-                || aborted.includes(batch)) {
+        if (BatchFormat.hasAttribute(batch, 0, BatchFormat.CONTROL_BIT) || aborted.includes(batch)) {
             return BatchFormat.endOffset(batch, 0);
         }
         try (RecordCursor records = new RecordCursor(batch, Long.MAX_VALUE)) {
@@ -86,7 +85,8 @@ final class CompactionPass implements Closeable {
     }
 
     private void beginCopying(long notedEnd) {
-        filter = new BatchFilter(plan, aborted, latest, notedEnd, new BatchRewriter(tools.pool(), tools.maxBatchBytes()));
+        filter = new BatchFilter(
+                plan, aborted, latest, notedEnd, new BatchRewriter(tools.pool(), tools.maxBatchBytes()));
         current = 0;
     }
 

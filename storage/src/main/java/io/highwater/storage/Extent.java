@@ -9,14 +9,26 @@ import java.util.stream.Stream;
  *
  * @param generation changes when files are cut, replaced or deleted
  */
-record Extent(List<Segment> closed, Segment active, EpochHistory epochs, long tombstoneHorizon, long compactedOffset, int generation) {
+record Extent(
+        List<Segment> closed,
+        Segment active,
+        EpochHistory epochs,
+        long tombstoneHorizon,
+        long compactedOffset,
+        int generation) {
 
     interface Reading<T> {
         T run(Extent files) throws IOException;
     }
 
     static Extent of(LogState state, int generation) {
-        return new Extent(state.closed, state.active, state.epochs, state.compaction.tombstoneHorizon, state.compaction.compactedOffset, generation);
+        return new Extent(
+                state.closed,
+                state.active,
+                state.epochs,
+                state.compaction.tombstoneHorizon,
+                state.compaction.compactedOffset,
+                generation);
     }
 
     /** The first segment, if the offset lies before it. */

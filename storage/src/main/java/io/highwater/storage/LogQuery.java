@@ -43,7 +43,13 @@ final class LogQuery {
         tailStart = log.recent.startOffset(log.endOffset());
     }
 
-    void read(long fromOffset, long endOffset, int maxBytes, boolean atLeastOne, boolean withAborts, Outcome<Batches> outcome) {
+    void read(
+            long fromOffset,
+            long endOffset,
+            int maxBytes,
+            boolean atLeastOne,
+            boolean withAborts,
+            Outcome<Batches> outcome) {
         List<AbortedTransaction> recentAborts = withAborts ? log.recent.aborts() : List.of();
         if (!log.isSteady()) {
             outcome.refused(overtaken());
@@ -63,12 +69,16 @@ final class LogQuery {
         } else {
             SharedBatches batches = log.recent.read(fromOffset, endOffset, maxBytes, atLeastOne);
             Batches kept = pinsTooMuch(batches) ? batches.compacted(shared.pool()) : batches;
-            outcome.succeeded(recentAborts.isEmpty() ? kept : finish(new AbortSearch(fromOffset, kept.endOffset()), recentAborts, kept));
+            outcome.succeeded(
+                    recentAborts.isEmpty()
+                            ? kept
+                            : finish(new AbortSearch(fromOffset, kept.endOffset()), recentAborts, kept));
         }
     }
 
     /** From the same files as the batches. Beside compacted ones, an abort that has gone would hide later records. */
-    private Batches withStoredAborts(Batches batches, long fromOffset, Extent files, List<AbortedTransaction> recentAborts) throws IOException {
+    private Batches withStoredAborts(
+            Batches batches, long fromOffset, Extent files, List<AbortedTransaction> recentAborts) throws IOException {
         try {
             AbortSearch search = new AbortSearch(fromOffset, batches.endOffset());
             shared.reader().aborts(log.stored, files).search(search);

@@ -1,6 +1,5 @@
 package io.highwater.storage;
 
-import org.jspecify.annotations.Nullable;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a log's files hold, and what is derived from them. A checkpoint stores it in the catalog. */
 final class LogState {

@@ -106,6 +106,9 @@ public interface PartitionLog {
 
     List<ProducerStatus> producers();
 
+    /** False once it may have forgotten one that had a marker, by expiry or by starting over, until the next marker. */
+    boolean knowsLastMarkerOf(long producerId);
+
     /**
      * Checks the producer's sequence and stores a copy of the batch, stamped with its offset and the epoch. A retry of a
      * stored batch is not stored again and gets the offsets of the first.

@@ -1,6 +1,5 @@
 package io.highwater.storage;
 
-import org.jspecify.annotations.Nullable;
 import io.highwater.storage.disk.Disk;
 import io.highwater.storage.disk.DiskFile;
 import java.io.ByteArrayOutputStream;
@@ -10,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Files that hold a log's producers as of some offset, so that a truncation need read only from there. One is kept for

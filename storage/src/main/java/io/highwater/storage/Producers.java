@@ -188,6 +188,11 @@ final class Producers {
         return producer == null ? null : producer.status(id);
     }
 
+    boolean knowsLastMarkerOf(long id) {
+        Producer producer = byId.get(id);
+        return !forgotAny || (producer != null && producer.transactions.markerNumber() >= 0);
+    }
+
     List<ProducerStatus> statuses() {
         return byId.entrySet().stream()
                 .map(entry -> entry.getValue().status(entry.getKey()))

@@ -1,9 +1,9 @@
 package io.highwater.storage;
 
-import org.jspecify.annotations.Nullable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The last batches of one log, as far as they are in the tail. They are consecutive, and end where the log does. */
 final class RecentBatches {

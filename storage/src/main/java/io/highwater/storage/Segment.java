@@ -24,7 +24,8 @@ record Segment(long baseOffset, long endOffset, long sizeBytes, long maxTimestam
 
     /** With a batch that is written. */
     Segment withBatch(ByteBuffer bytes, int at, long uptimeMillis) {
-        return withBatch(bytes, at, times.withBatch(bytes, at, uptimeMillis), aborts + (Marker.isAbort(bytes, at) ? 1 : 0));
+        return withBatch(
+                bytes, at, times.withBatch(bytes, at, uptimeMillis), aborts + (Marker.isAbort(bytes, at) ? 1 : 0));
     }
 
     private Segment withBatch(ByteBuffer bytes, int at, SegmentTimes newTimes, long newAborts) {
@@ -57,6 +58,7 @@ record Segment(long baseOffset, long endOffset, long sizeBytes, long maxTimestam
     }
 
     static Segment readFrom(ByteBuffer in) {
-        return new Segment(in.getLong(), in.getLong(), in.getLong(), in.getLong(), SegmentTimes.readFrom(in), in.getLong());
+        return new Segment(
+                in.getLong(), in.getLong(), in.getLong(), in.getLong(), SegmentTimes.readFrom(in), in.getLong());
     }
 }

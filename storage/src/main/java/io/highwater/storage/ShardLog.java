@@ -216,6 +216,11 @@ final class ShardLog implements PartitionLog {
     }
 
     @Override
+    public boolean knowsLastMarkerOf(long producerId) {
+        return producers.knowsLastMarkerOf(producerId);
+    }
+
+    @Override
     public Appended appendAsLeader(ProducedBatch produced, int leaderEpoch) {
         requireSteady();
         ByteBuffer batch = produced.bytes().position() == 0
@@ -362,7 +367,8 @@ final class ShardLog implements PartitionLog {
 
     @Override
     public void readCommitted(long fromOffset, long end, int maxBytes, boolean atLeastOne, Outcome<Batches> outcome) {
-        new LogQuery(shard, this).read(fromOffset, Math.min(end, lastStableOffset()), maxBytes, atLeastOne, true, outcome);
+        new LogQuery(shard, this)
+                .read(fromOffset, Math.min(end, lastStableOffset()), maxBytes, atLeastOne, true, outcome);
     }
 
     @Override

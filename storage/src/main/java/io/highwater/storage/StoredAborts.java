@@ -21,7 +21,8 @@ record StoredAborts(Disk disk, SegmentReader reader, StoredLog log, Extent exten
                 if (!index.search(disk, segment, search)) {
                     rebuild(index, segment);
                     if (!index.search(disk, segment, search)) {
-                        throw new IOException("Cannot read back " + log.files.file(segment.baseOffset(), LogFiles.ABORTS));
+                        throw new IOException(
+                                "Cannot read back " + log.files.file(segment.baseOffset(), LogFiles.ABORTS));
                     }
                 }
             }

@@ -1,11 +1,11 @@
 package io.highwater.storage;
 
-import java.io.IOException;
-import java.util.function.Consumer;
 import io.highwater.metadata.PartitionId;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * One incarnation of a log, as the segment writer sees it. Other threads use only its names, its policy, its extent,

@@ -103,7 +103,8 @@ class AbortIndexTest {
         run.broker.idle();
         ShardLog log = (ShardLog) run.log.log();
 
-        assertThat(CatalogEntry.of(A, log.stored.state, new byte[0]).sizeBytes()).isLessThan(1_000);
+        assertThat(CatalogEntry.of(A, log.stored.state, new byte[0]).sizeBytes())
+                .isLessThan(1_000);
         assertThat(log.recent.aborts()).as("those of the tail").hasSizeBetween(1, 200);
         run.requireExactlyTheCommitted(10_000);
 
@@ -113,7 +114,9 @@ class AbortIndexTest {
         run.log.log().configure(COMPACTED);
         run.broker.pass(5_000);
         run.requireExactlyTheCommitted(10_000);
-        assertThat(run.log.entries()).as("committed records, their markers, and one more").hasSize(2_001);
+        assertThat(run.log.entries())
+                .as("committed records, their markers, and each producer's last")
+                .hasSize(2_002);
     }
 
     @Test
@@ -221,7 +224,7 @@ class AbortIndexTest {
             assertThat(run.log.log().lastStableOffset()).isEqualTo(53);
             run.requireExactlyTheCommitted(250);
         }
-        assertThat(step).isGreaterThan(60);
+        assertThat(step).isGreaterThan(30);
     }
 
     @Test

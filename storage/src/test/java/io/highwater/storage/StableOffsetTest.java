@@ -162,7 +162,7 @@ class StableOffsetTest {
     }
 
     @Test
-    void aCutOfACompactedLogDoesNotOpenATransactionWhoseMarkerHasExpired() {
+    void aCutOfACompactedLogDoesNotOpenATransactionWhoseMarkerHasExpired() throws IOException {
         log.log().configure(CompactionTest.EAGER.withSegmentBytes(400));
         log.write("first=" + "x".repeat(240));
         transactions.write(1, "a=aborted");

@@ -64,8 +64,8 @@ record Batch(
                     batch.maxTimestamp(),
                     batch.sizeInBytes(),
                     keyed(batch),
- batch.isTransactional(),
- transactionalText(batch)));
+                    batch.isTransactional(),
+                    transactionalText(batch)));
         }
         return batches;
     }

@@ -57,7 +57,8 @@ record CommittedReads(Cluster cluster, PartitionId partition) {
     private void requireStable(int brokerId, long stable, long highWatermark) {
         long due = Ledger.of(cluster, partition).stableOffset(highWatermark);
         if (stable < due) {
-            throw new Violation(partition, "the LSO of broker %d sticks at %d, and should be %d", brokerId, stable, due);
+            throw new Violation(
+                    partition, "the LSO of broker %d sticks at %d, and should be %d", brokerId, stable, due);
         }
     }
 
@@ -74,7 +75,8 @@ record CommittedReads(Cluster cluster, PartitionId partition) {
             }
         }
         if (!unexplained.isEmpty()) {
-            throw new Violation(partition, "broker %d showed a reader %s, which is aborted or open", brokerId, unexplained);
+            throw new Violation(
+                    partition, "broker %d showed a reader %s, which is aborted or open", brokerId, unexplained);
         }
     }
 }

@@ -1,13 +1,13 @@
 package io.highwater.systemtests.simulation;
 
 import io.highwater.metadata.PartitionId;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What became of a partition's transactional records, going by its committed batches alone. Each is known by its text. */
 final class Ledger {

@@ -80,7 +80,9 @@ final class Removals {
                 return false;
             }
             for (Batch.Keyed record : original.batch.keyed()) {
-                if (!unexplained.remove(record) && !dispensable(original.batch, record) && record.offset() >= highestStartOffset) {
+                if (!unexplained.remove(record)
+                        && !dispensable(original.batch, record)
+                        && record.offset() >= highestStartOffset) {
                     return false;
                 }
             }
@@ -99,7 +101,9 @@ final class Removals {
     @Nullable
     String wrongKey(List<Batch> log, long startOffset) {
         Map<String, Batch.Keyed> read = new HashMap<>();
-        log.stream().filter(ledger::counts).flatMap(batch -> batch.keyed().stream())
+        log.stream()
+                .filter(ledger::counts)
+                .flatMap(batch -> batch.keyed().stream())
                 .filter(record -> record.offset() >= startOffset)
                 .forEach(record -> read.put(record.key(), record));
         return latest.values().stream()
@@ -117,7 +121,8 @@ final class Removals {
         return settings.deletes()
                 && ((millis >= 0 && clock.nowMillis() - batch.timestamp() >= millis)
                         || (bytes >= 0 && bytesAfter >= bytes)
-                        || (settings.compacted() && batch.keyed().stream().allMatch(record -> dispensable(batch, record))));
+                        || (settings.compacted()
+                                && batch.keyed().stream().allMatch(record -> dispensable(batch, record))));
     }
 
     /** A marker may go once its records may, an aborted record at once, and an undecided one not at all. */

@@ -62,8 +62,10 @@ record TransactionRequests(Cluster cluster, Coordination coordination, String id
     }
 
     Request<Appended> write(ProducerIdentity producer, PartitionId partition, int sequence, String key, String text) {
-        SimpleRecord record =
-                new SimpleRecord(cluster.scheduler.nowMillis(), key.getBytes(StandardCharsets.UTF_8), text.getBytes(StandardCharsets.UTF_8));
+        SimpleRecord record = new SimpleRecord(
+                cluster.scheduler.nowMillis(),
+                key.getBytes(StandardCharsets.UTF_8),
+                text.getBytes(StandardCharsets.UTF_8));
         MemoryRecords batch = MemoryRecords.withTransactionalRecords(
                 Compression.NONE, producer.id(), producer.epoch(), sequence, record);
         Write write = new Write(partition, Acks.ALL, batch.buffer());

@@ -1,9 +1,9 @@
 package io.highwater.systemtests.simulation;
 
-import java.util.HashMap;
 import io.highwater.metadata.PartitionId;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
