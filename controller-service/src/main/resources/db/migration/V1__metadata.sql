@@ -39,7 +39,8 @@ CREATE TABLE brokers (
     management_port  INT     NOT NULL,
     rack             VARCHAR,
     shards           INT     NOT NULL,
-    state            VARCHAR NOT NULL
+    state            VARCHAR NOT NULL,
+    draining         BOOLEAN NOT NULL
 );
 
 CREATE TABLE listeners (

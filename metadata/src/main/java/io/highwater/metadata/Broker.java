@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param processId random for each start, so that a repeated registration is told from a second process
  * @param directoryId random for each data directory, so that a wiped disk is noticed
  * @param shards how many event loops share its partitions
+ * @param draining it is given no new replicas. This outlasts its restarts
  */
 public record Broker(
         int id,
@@ -19,7 +20,8 @@ public record Broker(
         BrokerAddresses addresses,
         @Nullable String rack,
         int shards,
-        State state) {
+        State state,
+        boolean draining) {
 
     public enum State {
         /** Down, silent, or not yet caught up on metadata. It leads nothing and is in no ISR. */
@@ -38,6 +40,19 @@ public record Broker(
     }
 
     public Broker withState(State newState) {
-        return new Broker(id, epoch, processId, directoryId, addresses, rack, shards, newState);
+        return new Broker(id, epoch, processId, directoryId, addresses, rack, shards, newState, draining);
+    }
+
+    public Broker withDraining(boolean nowDraining) {
+        return new Broker(id, epoch, processId, directoryId, addresses, rack, shards, state, nowDraining);
+    }
+
+    /** Why a draining broker is not given a replica. It completes a sentence that names the partition. */
+    public String drainedRefusal() {
+        return "cannot be put on broker " + id + ", which is being drained. Name another, or undo the drain.";
+    }
+
+    public boolean sharesRackWith(Broker other) {
+        return rack != null && rack.equals(other.rack);
     }
 }

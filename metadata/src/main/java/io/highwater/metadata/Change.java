@@ -20,6 +20,8 @@ public sealed interface Change {
 
     record ThrottleChanged(int brokerId, Throttle throttle) implements Change {}
 
+    record BrokerRemoved(int brokerId) implements Change {}
+
     record PolicyChanged(ClusterPolicy policy) implements Change {}
 
     record TopicCreated(Topic topic) implements Change {}
@@ -68,7 +70,7 @@ public sealed interface Change {
         }
     }
 
-    /** Ids of deleted topics and of requests that were carried out. See {@link ClusterImage#spent}. */
+    /** Ids of deleted topics, of removed brokers' directories and of requests that were carried out. See {@link ClusterImage#spent}. */
     record IdsSpent(List<UUID> ids) implements Change {
         public IdsSpent {
             ids = List.copyOf(ids);

@@ -75,6 +75,17 @@ public final class ClusterImage {
         return throttles.getOrDefault(brokerId, Throttle.NONE);
     }
 
+    /** The broker that an operator named, or a refusal. */
+    public Broker registered(int id) {
+        Broker broker = brokers.get(id);
+        if (broker == null) {
+            throw new Refusal(
+                    ErrorCode.BROKER_ID_NOT_REGISTERED,
+                    "There is no broker " + id + ". The registered brokers are " + brokers.keySet() + ".");
+        }
+        return broker;
+    }
+
     /** In order of creation. */
     public Collection<Topic> topics() {
         return topicsById.values();
@@ -94,7 +105,7 @@ public final class ClusterImage {
         return topic == null ? null : topic.partition(id.index());
     }
 
-    /** Whether this is the id of a deleted topic or of a finished request, so that a late copy must do nothing. */
+    /** Whether this is the id of a deleted topic, a removed broker's directory or a finished request. */
     public boolean spent(UUID id) {
         return spentIds.contains(id);
     }

@@ -3,6 +3,8 @@ package io.highwater.metadata;
 /** Why something was refused. Each has the name of the Kafka error that a client is given for it. */
 public enum ErrorCode {
     BROKER_ID_NOT_REGISTERED,
+    /** The cluster cannot do without a broker, or lacks one that could take a replica. */
+    BROKER_NOT_AVAILABLE,
     CONCURRENT_TRANSACTIONS,
     COORDINATOR_LOAD_IN_PROGRESS,
     COORDINATOR_NOT_AVAILABLE,

@@ -48,6 +48,8 @@ final class ImageDraft {
             partitionsOf(changed.topicId()).set(changed.partition().index(), changed.partition());
         } else if (change instanceof Change.BrokerChanged changed) {
             brokers.put(changed.broker().id(), changed.broker());
+        } else if (change instanceof Change.BrokerRemoved removed) {
+            brokers.remove(removed.brokerId());
         } else if (change instanceof Change.TopicCreated created) {
             topicsById.put(created.topic().id(), created.topic());
             topicIdsByName.put(created.topic().name(), created.topic().id());

@@ -46,6 +46,7 @@ public final class Problems {
             case UNKNOWN_TOPIC_ID, UNKNOWN_TOPIC_OR_PARTITION, BROKER_ID_NOT_REGISTERED, GROUP_ID_NOT_FOUND ->
                 HttpStatus.NOT_FOUND;
             case TOPIC_ALREADY_EXISTS,
+                    BROKER_NOT_AVAILABLE,
                     NON_EMPTY_GROUP,
                     ELIGIBLE_LEADERS_NOT_AVAILABLE,
                     PREFERRED_LEADER_NOT_AVAILABLE,

@@ -31,7 +31,8 @@ public final class SampleCluster {
                 new BrokerAddresses(Map.of("client", address), address, address),
                 null,
                 1,
-                state);
+                state,
+                false);
     }
 
     public static Topic orders(Partition... partitions) {

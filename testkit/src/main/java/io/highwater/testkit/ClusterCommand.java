@@ -87,7 +87,7 @@ public final class ClusterCommand {
     }
 
     private ClusterPlan planFor(UpRequest request) {
-        return cluster.exists() ? request.appliedTo(cluster.plan()) : request.newPlan();
+        return cluster.exists() ? request.appliedTo(cluster.plan(), cluster.removedBrokers()) : request.newPlan();
     }
 
     private void up(ClusterPlan plan) {
@@ -147,6 +147,7 @@ public final class ClusterCommand {
         if (controllers.stream().filter(NodeProcess::isRunning).count() <= controllers.size() / 2) {
             out.println(node + " is up. It will be ready once a majority of the controllers runs.");
         } else if (new Readiness(cluster).becomesReady(node, List.of(node), REJOIN_LIMIT)) {
+            node.requireMember();
             out.println(node + " is up.");
         } else {
             out.println(node + " is up, but not ready yet. Follow it with bin/cluster status.");

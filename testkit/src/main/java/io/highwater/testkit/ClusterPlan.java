@@ -91,6 +91,12 @@ record ClusterPlan(int controllers, Set<Integer> brokers, Ports ports, Map<Strin
         return new ClusterPlan(controllers, all, ports, settings);
     }
 
+    ClusterPlan withoutBrokers(Set<Integer> removed) {
+        Set<Integer> left = new HashSet<>(brokers);
+        left.removeAll(removed);
+        return new ClusterPlan(controllers, left, ports, settings);
+    }
+
     ClusterPlan withSettings(Map<String, String> replacement) {
         return new ClusterPlan(controllers, brokers, ports, replacement);
     }

@@ -14,7 +14,9 @@ record Launch(NodeProcess node, Process process, long logPosition) {
             boolean live = Io.await(limit, () -> {
                 launches.forEach(Launch::requireAlive);
                 // One at a time: every request to a starting JVM takes processor time from it.
-                while (!waiting.isEmpty() && waiting.get(0).node.isLive()) {
+                while (!waiting.isEmpty()
+                        && (waiting.get(0).node.isRemoved()
+                                || waiting.get(0).node.isLive())) {
                     waiting.remove(0);
                 }
                 return waiting.isEmpty();
@@ -30,7 +32,8 @@ record Launch(NodeProcess node, Process process, long logPosition) {
     }
 
     private void requireAlive() {
-        if (!process.isAlive()) {
+        // A broker that was removed while it was down finds that out now, which is no reason to stop the others.
+        if (!process.isAlive() && !node.isRemoved()) {
             throw failure("ended while starting, with exit code " + process.exitValue());
         }
     }

@@ -59,8 +59,9 @@ public sealed class LocalCluster permits TemporaryCluster {
         return admin().httpUri();
     }
 
+    /** Without the brokers that were removed. */
     public List<NodeProcess> nodes() {
-        return nodesOf(plan());
+        return everyNode().stream().filter(node -> !node.isRemoved()).toList();
     }
 
     public List<NodeProcess> brokers() {
@@ -138,9 +139,20 @@ public sealed class LocalCluster permits TemporaryCluster {
     /** Kills every node and deletes the cluster's files. Other files in the directory stay. */
     void wipe() {
         kill();
-        nodes().forEach(node -> Io.delete(node.directory()));
+        everyNode().forEach(node -> Io.delete(node.directory()));
         Io.delete(credentialsFile());
         Io.delete(planFile());
+    }
+
+    List<NodeProcess> everyNode() {
+        return nodesOf(plan());
+    }
+
+    Set<Integer> removedBrokers() {
+        return everyNode().stream()
+                .filter(NodeProcess::isRemoved)
+                .map(node -> node.node().id())
+                .collect(Collectors.toSet());
     }
 
     Host host(Node node) {
@@ -190,10 +202,11 @@ public sealed class LocalCluster permits TemporaryCluster {
                 commands.put(node, command);
             }
         }
+        Map<String, String> settings = plan.withoutBrokers(removedBrokers()).sharedSettings();
         List<Launch> launches = new ArrayList<>();
         commands.forEach((node, command) -> {
             long logPosition = new NodeLog(node.logFile()).sizeBytes();
-            launches.add(new Launch(node, node.spawn(command, plan.sharedSettings()), logPosition));
+            launches.add(new Launch(node, node.spawn(command, settings), logPosition));
         });
         Launch.awaitLive(launches, Readiness.START_LIMIT);
     }
@@ -216,7 +229,7 @@ public sealed class LocalCluster permits TemporaryCluster {
 
     private static void requireFreePorts(ClusterPlan plan, List<NodeProcess> nodes) {
         nodes.stream()
-                .filter(node -> !node.isRunning())
+                .filter(node -> !node.isRunning() && !node.isRemoved())
                 .forEach(node -> plan.ports().requireFree(node.node()));
     }
 

@@ -60,6 +60,11 @@ public final class NodeProcess {
         return process().isPresent();
     }
 
+    /** Whether it is a broker that has learned of its removal from the cluster, and so cannot start on its data. */
+    public boolean isRemoved() {
+        return Files.exists(dataDirectory().resolve("removed"));
+    }
+
     public boolean isReady() {
         return readiness().ok();
     }
@@ -72,10 +77,12 @@ public final class NodeProcess {
     public void start() {
         launch();
         new Readiness(cluster).awaitReady(List.of(this));
+        requireMember();
     }
 
     /** Starts the node unless it runs, and returns when it answers, which needs no other node. */
     public void launch() {
+        requireMember();
         cluster.launch(List.of(this));
     }
 
@@ -142,6 +149,14 @@ public final class NodeProcess {
     @Override
     public String toString() {
         return node.toString();
+    }
+
+    void requireMember() {
+        if (isRemoved()) {
+            throw new ClusterException(
+                    "%s was removed from the cluster. To add it again as an empty broker, first delete %s."
+                            .formatted(node, dataDirectory()));
+        }
     }
 
     HttpAnswer readiness() {

@@ -40,16 +40,16 @@ record Readiness(LocalCluster cluster) {
         }
     }
 
-    /** Whether a node is ready in time. It fails at once if a node that it waits for has ended. */
+    /** Whether a node is ready in time, or turns out to be removed. It fails at once if a node that it waits for has ended. */
     boolean becomesReady(NodeProcess node, List<NodeProcess> needed, Duration limit) {
         return Io.await(limit, () -> {
             for (NodeProcess other : needed) {
-                if (!other.isRunning()) {
+                if (!other.isRunning() && !other.isRemoved()) {
                     throw new ClusterException("%s Its log, %s, ends:\n%s"
                             .formatted(other.absence(), other.logFile(), new NodeLog(other.logFile()).cause(0)));
                 }
             }
-            return node.isReady();
+            return node.isRemoved() || node.isReady();
         });
     }
 

@@ -15,7 +15,9 @@ final class StatusTable {
         }
         Ports ports = cluster.ports();
         return ROW.formatted("NODE", "PID", "HEALTH", "PORTS")
-                + cluster.nodes().parallelStream().map(node -> row(node, ports)).collect(Collectors.joining());
+                + cluster.everyNode().parallelStream()
+                        .map(node -> row(node, ports))
+                        .collect(Collectors.joining());
     }
 
     private static String row(NodeProcess node, Ports ports) {
@@ -23,7 +25,7 @@ final class StatusTable {
         return ROW.formatted(
                 node,
                 pid.map(String::valueOf).orElse("-"),
-                pid.isPresent() ? health(node.readiness()) : "DOWN",
+                pid.isPresent() ? health(node.readiness()) : node.isRemoved() ? "REMOVED" : "DOWN",
                 ports.of(node.node()).entrySet().stream()
                         .map(port -> port.getKey() + " " + port.getValue())
                         .collect(Collectors.joining(", ")));

@@ -39,11 +39,14 @@ record UpRequest(OptionalInt brokers, OptionalInt controllers, Optional<Ports> p
     }
 
     ClusterPlan newPlan() {
-        return appliedTo(new ClusterPlan(
-                controllers.orElse(1), ClusterPlan.firstBrokers(brokers.orElse(3)), new Ports(0), Map.of()));
+        return appliedTo(
+                new ClusterPlan(
+                        controllers.orElse(1), ClusterPlan.firstBrokers(brokers.orElse(3)), new Ports(0), Map.of()),
+                Set.of());
     }
 
-    ClusterPlan appliedTo(ClusterPlan earlier) {
+    /** @param removed brokers of the plan that have left the cluster. They do not count, and their ids stay taken */
+    ClusterPlan appliedTo(ClusterPlan earlier, Set<Integer> removed) {
         if (controllers.orElse(earlier.controllers()) != earlier.controllers()) {
             throw new ClusterException(
                     ("This cluster was made with --controllers %d, and that cannot change. Start again"
@@ -53,13 +56,13 @@ record UpRequest(OptionalInt brokers, OptionalInt controllers, Optional<Ports> p
         Set<Integer> all = new HashSet<>(earlier.brokers());
         if (brokers.isPresent()) {
             Set<Integer> wanted = ClusterPlan.firstBrokers(brokers.getAsInt());
-            if (wanted.size() < all.size()) {
+            if (wanted.size() < all.size() - removed.size()) {
                 throw new ClusterException(
-                        ("This cluster has %d brokers, which may hold data, so it cannot start with %d. Stop"
-                                        + " one with bin/cluster stop, or start again with bin/cluster down --wipe.")
-                                .formatted(all.size(), wanted.size()));
+                        ("This cluster has %d brokers, which may hold data, so it cannot start with %d. Drain"
+                                        + " and remove one through the admin API, or start again with bin/cluster down --wipe.")
+                                .formatted(all.size() - removed.size(), wanted.size()));
             }
-            for (int id = 1; all.size() < wanted.size(); id++) {
+            for (int id = 1; all.size() - removed.size() < wanted.size(); id++) {
                 all.add(id);
             }
         }

@@ -55,6 +55,21 @@ class ClusterCommandTest {
     }
 
     @Test
+    void aRemovedBrokerIsShownAsSuchAndNeitherCountedNorStarted() throws Exception {
+        existingCluster();
+        Files.createFile(
+                Files.createDirectories(cluster().broker(1).dataDirectory()).resolve("removed"));
+
+        assertThat(run("status")).containsPattern("broker-1 +- +REMOVED").containsPattern("broker-2 +- +DOWN");
+        assertThatThrownBy(() -> run("start broker-1")).hasMessageContainingAll("was removed", "first delete");
+        assertThat(cluster().brokers()).extracting(NodeProcess::toString).containsExactly("broker-2", "broker-3");
+        assertThat(UpRequest.parse(List.of("--brokers", "3"), Optional.empty())
+                        .appliedTo(cluster().plan(), cluster().removedBrokers())
+                        .brokers())
+                .containsExactlyInAnyOrder(1, 2, 3, 4);
+    }
+
+    @Test
     void aProcessThatReusesANodesIdIsLeftAlone() throws Exception {
         existingCluster();
         Process other = new ProcessBuilder("cat").start();
@@ -121,7 +136,7 @@ class ClusterCommandTest {
                 .store(file);
 
         ClusterPlan later = UpRequest.parse(List.of("--set", "b=2", "--set", "c="), Optional.empty())
-                .appliedTo(ClusterPlan.load(file));
+                .appliedTo(ClusterPlan.load(file), Set.of());
 
         assertThat(later).isEqualTo(new ClusterPlan(1, Set.of(1, 2), new Ports(700), Map.of("a", "x=é \\", "b", "2")));
     }

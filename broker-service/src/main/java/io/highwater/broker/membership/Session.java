@@ -38,6 +38,9 @@ public final class Session {
 
         /** This process must not go on. */
         void fail(String reason);
+
+        /** The broker was removed from the cluster. Neither this process nor a later one on its data may go on. */
+        void removed();
     }
 
     private final Command.RegisterBroker registration;
@@ -97,7 +100,10 @@ public final class Session {
             return;
         }
         Broker self = image.broker(registration.brokerId());
-        if (self == null || self.epoch() != registered.brokerEpoch()) {
+        boolean replaced = self == null || self.epoch() != registered.brokerEpoch();
+        if (replaced && image.spent(registration.directoryId())) {
+            effects.removed();
+        } else if (replaced) {
             effects.fail("Another process has registered as broker " + registration.brokerId()
                     + ". Give each broker a highwater.node-id of its own.");
         } else {
@@ -165,6 +171,8 @@ public final class Session {
             if (nowMillis - duplicateSinceMillis > PREDECESSOR_MILLIS) {
                 effects.fail(refusal.getMessage());
             }
+        } else if (registered == null && error == ErrorCode.BROKER_ID_NOT_REGISTERED) {
+            effects.removed();
         } else if (registered == null && error != ErrorCode.NOT_CONTROLLER) {
             effects.fail(refusal.getMessage());
         }

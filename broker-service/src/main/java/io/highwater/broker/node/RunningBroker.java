@@ -117,6 +117,7 @@ final class RunningBroker {
                 registration,
                 services.controllers(),
                 store,
+                new RemovalMark(settings),
                 image -> apply(image).thenCompose(done -> listening));
         Rehearsal.beforeJoining();
         session.start();

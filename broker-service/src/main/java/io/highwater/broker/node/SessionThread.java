@@ -32,6 +32,7 @@ final class SessionThread implements Session.Effects, AutoCloseable {
     private final ImageFollower follower;
     private final Session session;
     private final LogStore store;
+    private final RemovalMark removal;
     private final Function<ClusterImage, CompletableFuture<?>> roles;
 
     /** @param roles makes the broker act on an image */
@@ -39,8 +40,10 @@ final class SessionThread implements Session.Effects, AutoCloseable {
             Command.RegisterBroker registration,
             ControllerClients clients,
             LogStore store,
+            RemovalMark removal,
             Function<ClusterImage, CompletableFuture<?>> roles) {
         this.store = store;
+        this.removal = removal;
         this.roles = roles;
         controller = new ControllerCalls(clients.create(), COMMAND_TIMEOUT, thread);
         session = new Session(registration, this);
@@ -48,6 +51,7 @@ final class SessionThread implements Session.Effects, AutoCloseable {
     }
 
     void start() {
+        removal.haltIfSet();
         follower.start();
         timer.scheduleWithFixedDelay(
                 () -> FailStop.run(() -> session.tick(TimeUnit.NANOSECONDS.toMillis(System.nanoTime()))),
@@ -87,6 +91,11 @@ final class SessionThread implements Session.Effects, AutoCloseable {
     @Override
     public void fail(String reason) {
         FailStop.halt(reason);
+    }
+
+    @Override
+    public void removed() {
+        removal.setAndHalt();
     }
 
     @Override

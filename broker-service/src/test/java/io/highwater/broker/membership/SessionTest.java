@@ -67,6 +67,12 @@ class SessionTest {
         assertThat(failures).containsExactly("That makes no sense");
     }
 
+    @Test
+    void aDirectoryThatTheControllerSaysWasRemovedIsMarkedSo() {
+        refuseFor(1, ErrorCode.BROKER_ID_NOT_REGISTERED, "Broker 1 was removed");
+        assertThat(failures).containsExactly("removed");
+    }
+
     private void refuseFor(int seconds, ErrorCode error, String reason) {
         for (int second = 0; second < seconds; second++) {
             session.tick(nowMillis);
@@ -89,6 +95,11 @@ class SessionTest {
         @Override
         public void apply(ClusterImage image) {
             throw new AssertionError("A refused process acted on an image");
+        }
+
+        @Override
+        public void removed() {
+            fail("removed");
         }
 
         @Override

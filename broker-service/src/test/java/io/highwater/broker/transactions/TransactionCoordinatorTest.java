@@ -295,7 +295,15 @@ class TransactionCoordinatorTest {
     private ClusterImage imageWithBroker() {
         Endpoint address = new Endpoint("broker", 1);
         Broker broker = new Broker(
-                1, 1, topicId, topicId, new BrokerAddresses(Map.of(), address, address), null, 1, Broker.State.ACTIVE);
+                1,
+                1,
+                topicId,
+                topicId,
+                new BrokerAddresses(Map.of(), address, address),
+                null,
+                1,
+                Broker.State.ACTIVE,
+                false);
         return rig.image().with(List.of(new Change.BrokerChanged(broker, ChangeReason.BROKER_UP)), 1);
     }
 }

@@ -3,7 +3,9 @@ package io.highwater.controller.active;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.ClusterImage;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Keeps one {@link BrokerWatch} for each live broker. Used by one thread. */
@@ -22,12 +24,15 @@ final class BrokerWatches implements AutoCloseable {
     }
 
     private void follow(ClusterImage image, boolean inherited) {
-        for (Broker broker : image.brokers().values()) {
-            BrokerWatch watch = watches.get(broker.id());
-            if (watch != null && (!broker.live() || watch.epoch() != broker.epoch())) {
+        for (int id : List.copyOf(watches.keySet())) {
+            Broker broker = image.broker(id);
+            BrokerWatch watch = Objects.requireNonNull(watches.get(id));
+            if (broker == null || !broker.live() || watch.epoch() != broker.epoch()) {
                 watch.close();
-                watches.remove(broker.id());
+                watches.remove(id);
             }
+        }
+        for (Broker broker : image.brokers().values()) {
             if (broker.live()) {
                 watches.computeIfAbsent(broker.id(), id -> BrokerWatch.start(broker, inherited, onRefused));
             }

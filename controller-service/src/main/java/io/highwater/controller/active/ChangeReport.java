@@ -87,6 +87,8 @@ public final class ChangeReport {
                     broker.epoch(),
                     words(broker.state()),
                     words(changed.reason()));
+        } else if (change instanceof Change.BrokerRemoved removed) {
+            LOG.info("Removed broker {}", removed.brokerId());
         } else if (change instanceof Change.TopicCreated created) {
             Topic topic = created.topic();
             LOG.info(

@@ -28,6 +28,11 @@ public final class Registrations {
             throw new Refusal(
                     ErrorCode.INVALID_REQUEST, "A broker needs an id of 0 or more, and at least one event loop.");
         }
+        if (image.spent(request.directoryId())) {
+            throw new Refusal(
+                    ErrorCode.BROKER_ID_NOT_REGISTERED,
+                    "Broker " + request.brokerId() + " was removed from the cluster, with this data directory.");
+        }
         Broker old = image.broker(request.brokerId());
         if (old != null && old.processId().equals(request.processId())) {
             sessions.heard(old);
@@ -64,7 +69,8 @@ public final class Registrations {
                 request.addresses(),
                 request.rack(),
                 request.shards(),
-                Broker.State.FENCED);
+                Broker.State.FENCED,
+                old != null && old.draining());
         sessions.heard(broker);
         ChangeReason reason = newDisk ? ChangeReason.DISK_REPLACED : ChangeReason.BROKER_REGISTERED;
         List<Change> changes =

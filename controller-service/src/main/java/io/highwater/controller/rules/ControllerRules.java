@@ -1,5 +1,6 @@
 package io.highwater.controller.rules;
 
+import io.highwater.controller.brokers.Departures;
 import io.highwater.controller.brokers.Fencing;
 import io.highwater.controller.brokers.Registrations;
 import io.highwater.controller.brokers.Sessions;
@@ -112,6 +113,12 @@ public final class ControllerRules {
         if (command instanceof Command.OfferLogs offer) {
             Broker sender = Fencing.sender(image, offer.brokerId(), offer.brokerEpoch());
             return new Outcome(vacancies.offer(image, sender, offer.offers(), nowMillis), Reply.Done::new);
+        }
+        if (command instanceof Command.DrainBroker drain) {
+            return new Outcome(Departures.drain(image, drain), Reply.Done::new);
+        }
+        if (command instanceof Command.RemoveBroker remove) {
+            return new Outcome(Departures.remove(image, remove), Reply.Done::new);
         }
         if (command instanceof Command.ElectLeader elect) {
             return new Outcome(RequestedElection.decide(image, elect, vacancies), Reply.Done::new);

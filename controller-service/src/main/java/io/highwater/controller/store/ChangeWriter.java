@@ -29,6 +29,9 @@ final class ChangeWriter {
                 write(changed.topicId(), changed.partition());
             } else if (change instanceof Change.BrokerChanged changed) {
                 write(changed.broker());
+            } else if (change instanceof Change.BrokerRemoved removed) {
+                sql.update("DELETE FROM brokers WHERE id = ?", removed.brokerId());
+                sql.update("DELETE FROM throttles WHERE broker_id = ?", removed.brokerId());
             } else if (change instanceof Change.TopicCreated created) {
                 write(created.topic());
             } else if (change instanceof Change.PartitionsAdded added) {
@@ -65,7 +68,7 @@ final class ChangeWriter {
         BrokerAddresses addresses = broker.addresses();
         sql.update("DELETE FROM brokers WHERE id = ?", broker.id());
         sql.update(
-                "INSERT INTO brokers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO brokers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 broker.id(),
                 broker.epoch(),
                 broker.processId(),
@@ -76,7 +79,8 @@ final class ChangeWriter {
                 addresses.management().port(),
                 broker.rack(),
                 broker.shards(),
-                broker.state().name());
+                broker.state().name(),
+                broker.draining());
         addresses
                 .listeners()
                 .forEach((name, at) -> sql.update(

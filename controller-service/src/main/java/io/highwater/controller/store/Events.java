@@ -62,6 +62,14 @@ final class Events {
                         changed.reason().name(),
                         changed.broker().id(),
                         changed.broker().state().name());
+            } else if (change instanceof Change.BrokerRemoved removed) {
+                sql.update(
+                        INSERT + "broker_id) VALUES (?, ?, ?, ?, ?)",
+                        ++lastId,
+                        time,
+                        set.version(),
+                        "BROKER_REMOVED",
+                        removed.brokerId());
             } else if (change instanceof Change.TopicCreated created) {
                 names.put(created.topic().id(), created.topic().name());
                 insert(time, set, "TOPIC_CREATED", created.topic().name(), null);

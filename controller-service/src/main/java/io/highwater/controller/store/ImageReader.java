@@ -74,7 +74,8 @@ final class ImageReader {
                 new BrokerAddresses(listeners, endpoint(row, "replication_"), endpoint(row, "management_")),
                 row.getString("rack"),
                 row.getInt("shards"),
-                Broker.State.valueOf(row.getString("state")));
+                Broker.State.valueOf(row.getString("state")),
+                row.getBoolean("draining"));
     }
 
     private Topic topic(ResultSet row) throws SQLException {

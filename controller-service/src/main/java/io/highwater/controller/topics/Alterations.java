@@ -9,6 +9,7 @@ import io.highwater.metadata.Partition;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.command.Command;
+import io.highwater.metadata.planning.Capacity;
 import io.highwater.metadata.settings.InternalTopics;
 import io.highwater.metadata.settings.SettingEdits;
 import io.highwater.metadata.settings.TopicNames;
@@ -68,6 +69,7 @@ public final class Alterations {
         int factor = topic.replicationFactor();
         List<List<Integer>> replicas = growth.assignments();
         if (replicas == null) {
+            Capacity.checkBrokers(image, factor, true);
             replicas = new Placement(image, factor, limits.maxReplicasPerBroker()).place(topic.partitions(), added);
         } else if (replicas.size() == added) {
             Assignments.check(image, present, replicas, factor, limits.maxReplicasPerBroker());

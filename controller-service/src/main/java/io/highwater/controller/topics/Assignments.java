@@ -3,6 +3,7 @@ package io.highwater.controller.topics;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
+import io.highwater.metadata.planning.Capacity;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,12 @@ final class Assignments {
             for (int id : replicas) {
                 BrokerLoad load = loads.get(id);
                 if (load == null) {
-                    throw invalid(index, "names broker " + id + ", but the cluster has " + Topics.brokers(image) + ".");
+                    throw invalid(
+                            index,
+                            "names broker " + id + ", but the cluster has " + Capacity.count(loads.keySet()) + ".");
+                }
+                if (load.broker.draining()) {
+                    throw invalid(index, load.broker.drainedRefusal());
                 }
                 if (!seen.add(id)) {
                     throw invalid(index, "names broker " + id + " twice. Each replica needs a broker of its own.");

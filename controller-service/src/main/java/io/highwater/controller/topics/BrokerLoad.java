@@ -50,7 +50,7 @@ final class BrokerLoad {
     }
 
     boolean sharesRackWith(BrokerLoad other) {
-        return broker.rack() != null && broker.rack().equals(other.broker.rack());
+        return broker.sharesRackWith(other.broker);
     }
 
     void countInTopic(Partition partition) {

@@ -21,7 +21,9 @@ final class Placement {
     private final int maxReplicasPerBroker;
 
     Placement(ClusterImage image, int factor, int maxReplicasPerBroker) {
-        List<BrokerLoad> all = List.copyOf(BrokerLoad.of(image).values());
+        List<BrokerLoad> all = BrokerLoad.of(image).values().stream()
+                .filter(load -> !load.broker.draining())
+                .toList();
         List<BrokerLoad> active =
                 all.stream().filter(load -> load.broker.active()).toList();
         this.brokers = active.size() >= factor ? active : all;

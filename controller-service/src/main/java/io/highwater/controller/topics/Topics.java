@@ -8,16 +8,14 @@ import io.highwater.metadata.Partition;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.command.Command;
+import io.highwater.metadata.planning.Capacity;
 import io.highwater.metadata.settings.InternalTopics;
 import io.highwater.metadata.settings.TopicNames;
 import io.highwater.metadata.settings.TopicSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Decides on new and deleted topics. Every way of creating a topic ends here, so each check exists once. */
 public final class Topics {
@@ -85,7 +83,7 @@ public final class Topics {
             int partitions = Objects.requireNonNullElse(
                     request.partitions(), image.policy().defaultPartitions());
             limits.checkPartitions(partitions);
-            int factor = factor(image, request.replicationFactor());
+            int factor = Capacity.factor(image, request.replicationFactor());
             return new Placement(image, factor, limits.maxReplicasPerBroker()).place(List.of(), partitions);
         }
         if (request.partitions() != null || request.replicationFactor() != null) {
@@ -96,7 +94,7 @@ public final class Topics {
         limits.checkPartitions(assignments.size());
         int factor = assignments.get(0).size();
         Assignments.check(image, 0, assignments, factor, limits.maxReplicasPerBroker());
-        checkMinimum(image, factor);
+        Capacity.checkMinimum(image, factor);
         return assignments;
     }
 
@@ -113,46 +111,7 @@ public final class Topics {
                     "created with assignments, or with other than " + InternalTopics.PARTITIONS
                             + " partitions and replication factor " + factor);
         }
-        return new Placement(image, factor(image, null), Integer.MAX_VALUE).place(List.of(), InternalTopics.PARTITIONS);
-    }
-
-    private static int factor(ClusterImage image, @Nullable Integer requested) {
-        int factor = Objects.requireNonNullElse(requested, image.policy().defaultReplicationFactor());
-        if (factor < 1) {
-            throw new Refusal(
-                    ErrorCode.INVALID_REPLICATION_FACTOR,
-                    "The replication factor must be at least 1, not " + factor + ".");
-        }
-        checkMinimum(image, factor);
-        if (factor <= image.brokers().size()) {
-            return factor;
-        }
-        String shortage = factor + " needs " + factor + " brokers, but the cluster has " + brokers(image) + ".";
-        if (requested == null) {
-            throw new Refusal(
-                    ErrorCode.LEADER_NOT_AVAILABLE,
-                    "The default replication factor " + shortage
-                            + " Try again when more have registered, or name a lower factor.");
-        }
-        throw new Refusal(
-                ErrorCode.INVALID_REPLICATION_FACTOR, "Replication factor " + shortage + " Lower it, or add brokers.");
-    }
-
-    private static void checkMinimum(ClusterImage image, int factor) {
-        int minimum = image.policy().minReplicationFactor();
-        if (factor < minimum) {
-            throw new Refusal(
-                    ErrorCode.POLICY_VIOLATION,
-                    "This cluster demands a replication factor of at least " + minimum
-                            + " (highwater.min-replication-factor), not " + factor + ".");
-        }
-    }
-
-    /** Such as "3 (1, 2, 3)". */
-    static String brokers(ClusterImage image) {
-        Set<Integer> ids = image.brokers().keySet();
-        return ids.isEmpty()
-                ? "0"
-                : ids.size() + ids.stream().map(String::valueOf).collect(Collectors.joining(", ", " (", ")"));
+        return new Placement(image, Capacity.factor(image, null), Integer.MAX_VALUE)
+                .place(List.of(), InternalTopics.PARTITIONS);
     }
 }

@@ -62,6 +62,11 @@ class MetadataStoreTest {
         MoveOrder order = new MoveOrder(story.partitionId("set"), List.of(4), null);
         story.send(new Command.StartMoves(UUID.randomUUID(), List.of(order), 77L, 88L, false));
         story.send(Fixtures.throttle(3, Throttle.RECEIVE_SETTING, "99"));
+        story.start(5, null);
+        story.send(Fixtures.throttle(5, Throttle.SEND_SETTING, "7"));
+        story.send(new Command.DrainBroker(UUID.randomUUID(), 4, true));
+        story.send(new Command.RemoveBroker(UUID.randomUUID(), 5));
+        story.start(5, null);
         Path snapshot = directory.resolve("it's a snapshot");
         try (Database database = databaseOfTheStory()) {
             database.export(snapshot);

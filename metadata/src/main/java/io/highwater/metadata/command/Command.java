@@ -82,6 +82,12 @@ public sealed interface Command<R extends Reply> {
     record ElectLeader(PartitionId partition, @Nullable Integer broker, boolean unclean)
             implements Command<Reply.Done> {}
 
+    /** Marks a broker as one that is given no new replicas, or takes that back. It moves nothing. */
+    record DrainBroker(UUID requestId, int brokerId, boolean draining) implements Command<Reply.Done> {}
+
+    /** Forgets a broker that has no replicas. Its process ends, and its data directory cannot register again. */
+    record RemoveBroker(UUID requestId, int brokerId) implements Command<Reply.Done> {}
+
     record AllocateProducerIds(int brokerId, long brokerEpoch) implements Command<Reply.ProducerIds> {}
 
     /**

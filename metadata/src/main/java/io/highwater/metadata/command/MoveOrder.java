@@ -35,7 +35,7 @@ public record MoveOrder(
                     subject + "was on brokers " + plannedOn + " when the move was planned, but is now bound for "
                             + present.targetReplicas() + ". Plan again.");
         }
-        checkBrokers(image, subject);
+        checkBrokers(image, subject, present);
         int minimum = image.policy().minReplicationFactor();
         if (target.size() < minimum && target.size() < present.replicationFactor()) {
             throw new Refusal(
@@ -46,7 +46,7 @@ public record MoveOrder(
         return present;
     }
 
-    private void checkBrokers(ClusterImage image, String subject) {
+    private void checkBrokers(ClusterImage image, String subject, Partition present) {
         if (target.isEmpty()) {
             throw invalid(subject + "would have no replicas. Name at least one broker.");
         }
@@ -55,6 +55,9 @@ public record MoveOrder(
             if (image.broker(id) == null) {
                 throw invalid(subject + "cannot move to broker " + id + ": the cluster has the brokers "
                         + image.brokers().keySet() + ".");
+            }
+            if (image.registered(id).draining() && !present.involves(id)) {
+                throw invalid(subject + image.registered(id).drainedRefusal());
             }
             if (!seen.add(id)) {
                 throw invalid(subject + "would be on broker " + id + " twice. Each replica needs a broker of its own.");

@@ -2,6 +2,7 @@ package io.highwater.metadata.status;
 
 import io.highwater.metadata.PartitionId;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,12 @@ public record ReplicaStatus(
         long lastStableOffset,
         long sizeBytes,
         List<Follower> followers) {
+
+    public Optional<Follower> follower(int brokerId) {
+        return followers.stream()
+                .filter(follower -> follower.broker() == brokerId)
+                .findFirst();
+    }
 
     /**
      * A follower, as its leader sees it.

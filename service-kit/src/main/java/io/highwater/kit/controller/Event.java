@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id rises with every event, and is the same on every controller
  * @param reason the name of a {@code ChangeReason}, or TOPIC_CREATED, SETTINGS_CHANGED, PARTITIONS_ADDED,
- *     TOPIC_DELETED or POLICY_CHANGED
+ *     TOPIC_DELETED, BROKER_REMOVED or POLICY_CHANGED
  * @param leader null for a partition that went offline, too
  * @param detail for people: the new settings, or the new number of partitions
  */

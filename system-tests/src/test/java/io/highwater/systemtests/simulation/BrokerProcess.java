@@ -209,6 +209,11 @@ final class BrokerProcess implements Session.Effects {
     }
 
     @Override
+    public void removed() {
+        fail("It was removed from the cluster");
+    }
+
+    @Override
     public void fail(String reason) {
         machine.exit(reason);
     }
