@@ -60,10 +60,15 @@ public final class Offsets {
      * @param number of the producer's transaction; it rises from each to the next
      */
     public BitSet stage(String groupId, Committer committer, long producerId, long number, List<OffsetCommit> commits) {
+        requireOpen(producerId, number);
+        return take(groupId, committer, producerId, number, commits);
+    }
+
+    /** @throws Refusal if that transaction, or a later one, has ended here */
+    public void requireOpen(long producerId, long number) {
         if (producerId < 0 || settled.includes(producerId, number)) {
             throw new Refusal(ErrorCode.TRANSACTION_ABORTABLE, "The transaction of these offsets is not open.");
         }
-        return take(groupId, committer, producerId, number, commits);
     }
 
     /**

@@ -20,6 +20,7 @@ final class CallFormat {
 
     private static final int ENLIST = 1;
     private static final int WRITE_MARKER = 2;
+    private static final int CONFIRM_MARKER = 3;
 
     private CallFormat() {}
 
@@ -32,15 +33,11 @@ final class CallFormat {
                     .number(enlist.producer().id())
                     .number(enlist.producer().epoch());
             write(enlist.partition(), fields);
-            fields.flag(enlist.adds());
+            fields.flag(enlist.adds()).flag(enlist.confirms());
         } else if (request.call() instanceof Call.WriteMarker call) {
-            Marker marker = call.marker();
-            fields.number(WRITE_MARKER)
-                    .number(marker.producerId())
-                    .number(marker.producerEpoch())
-                    .flag(marker.commit())
-                    .number(marker.coordinatorEpoch())
-                    .number(marker.number());
+            write(call.marker(), fields.number(WRITE_MARKER).text(call.transactionalId()));
+        } else if (request.call() instanceof Call.ConfirmMarker call) {
+            write(call.marker(), fields.number(CONFIRM_MARKER).text(call.transactionalId()));
         }
         frame(fields, out);
     }
@@ -75,16 +72,10 @@ final class CallFormat {
                         fields.text(),
                         new ProducerIdentity(fields.number(), (short) fields.integer()),
                         partition(fields),
+                        fields.flag(),
                         fields.flag());
-            case WRITE_MARKER ->
-                new Call.WriteMarker(
-                        target,
-                        new Marker(
-                                fields.number(),
-                                (short) fields.integer(),
-                                fields.flag(),
-                                fields.integer(),
-                                fields.number()));
+            case WRITE_MARKER -> new Call.WriteMarker(target, fields.text(), marker(fields));
+            case CONFIRM_MARKER -> new Call.ConfirmMarker(target, fields.text(), marker(fields));
             default -> throw new IllegalArgumentException("Unexpected call of type " + type);
         };
         return new Call.Request(id, call);
@@ -104,6 +95,18 @@ final class CallFormat {
 
     private static PartitionId partition(FieldReader fields) {
         return new PartitionId(fields.id(), fields.integer());
+    }
+
+    private static void write(Marker marker, FieldWriter fields) {
+        fields.number(marker.producerId())
+                .number(marker.producerEpoch())
+                .flag(marker.commit())
+                .number(marker.coordinatorEpoch())
+                .number(marker.number());
+    }
+
+    private static Marker marker(FieldReader fields) {
+        return new Marker(fields.number(), (short) fields.integer(), fields.flag(), fields.integer(), fields.number());
     }
 
     private static void frame(FieldWriter fields, OutgoingBytes out) {

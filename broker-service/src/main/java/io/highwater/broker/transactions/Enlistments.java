@@ -25,25 +25,25 @@ final class Enlistments {
     private final Supplier<ClusterImage> images;
     private final Map<Question, List<Outcome<Long>>> waiting = new HashMap<>();
 
-    private record Question(Writer writer, ProducerIdentity producer, PartitionId partition) {}
+    /** @param leaderEpoch the partition's, since an answer holds only in the leadership that asked */
+    record Question(Writer writer, ProducerIdentity producer, PartitionId partition, int leaderEpoch) {}
 
     Enlistments(Calls calls, Supplier<ClusterImage> images) {
         this.calls = calls;
         this.images = images;
     }
 
-    boolean underWay(Writer writer, ProducerIdentity producer, PartitionId partition) {
-        return waiting.containsKey(new Question(writer, producer, partition));
+    boolean underWay(Question question) {
+        return waiting.containsKey(question);
     }
 
-    /** Gives the transaction's number. COORDINATOR_NOT_AVAILABLE stands for all that is worth another try. */
-    void enlist(
-            Writer writer,
-            ProducerIdentity producer,
-            PartitionId partition,
-            long timeoutMillis,
-            Outcome<Long> outcome) {
-        Question question = new Question(writer, producer, partition);
+    /**
+     * Gives the transaction's number. COORDINATOR_NOT_AVAILABLE stands for all that is worth another try.
+     *
+     * @param confirms see {@link Call.Enlist}
+     */
+    void enlist(Question question, boolean confirms, long timeoutMillis, Outcome<Long> outcome) {
+        Writer writer = question.writer();
         List<Outcome<Long>> queue = waiting.get(question);
         if (queue != null) {
             queue.add(outcome);
@@ -55,8 +55,13 @@ final class Enlistments {
             return;
         }
         waiting.put(question, new ArrayList<>(List.of(outcome)));
-        Call call =
-                new Call.Enlist(coordinator, writer.transactionalId(), producer, partition, writer.addsPartitions());
+        Call call = new Call.Enlist(
+                coordinator,
+                writer.transactionalId(),
+                question.producer(),
+                question.partition(),
+                writer.addsPartitions(),
+                confirms);
         calls.send(call, Math.min(timeoutMillis, PATIENCE_MILLIS), new Outcome<>() {
             @Override
             public void succeeded(Long number) {

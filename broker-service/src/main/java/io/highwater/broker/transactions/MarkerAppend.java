@@ -9,12 +9,17 @@ import io.highwater.storage.Outcome;
 import io.highwater.storage.PartitionLog;
 import io.highwater.storage.ProducedBatch;
 
-/** @param committed gets the marker's number */
-record MarkerAppend(Marker marker, ProducedBatch batch, Outcome<Long> committed) implements Append {
+/**
+ * @param trustedInEpoch the leader epoch in which the log or the coordinator could vouch for it. Within one, the log does
+ *     not start over, and remembers any marker that follows for far longer than this waits.
+ * @param committed gets the marker's number
+ */
+record MarkerAppend(Marker marker, ProducedBatch batch, int trustedInEpoch, Outcome<Long> committed) implements Append {
     private static final int TIMEOUT_MILLIS = 5_000;
 
     @Override
     public Appended writeTo(PartitionLog log, int leaderEpoch) {
+        PartitionRules.requireSameLeadership(trustedInEpoch, leaderEpoch);
         Appended earlier = PartitionRules.checkMarker(log.producer(marker.producerId()), marker, log.endOffset());
         return earlier != null ? earlier : log.appendAsLeader(batch, leaderEpoch);
     }

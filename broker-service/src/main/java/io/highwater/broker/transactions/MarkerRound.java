@@ -20,14 +20,21 @@ final class MarkerRound {
 
     private final CoordinatorContext context;
     private final Calls calls;
+    private final String transactionalId;
     private final Marker marker;
     private final Set<PartitionId> unmarked;
     private final Runnable done;
 
     MarkerRound(
-            CoordinatorContext context, Calls calls, Marker marker, Collection<PartitionId> partitions, Runnable done) {
+            CoordinatorContext context,
+            Calls calls,
+            String transactionalId,
+            Marker marker,
+            Collection<PartitionId> partitions,
+            Runnable done) {
         this.context = context;
         this.calls = calls;
+        this.transactionalId = transactionalId;
         this.marker = marker;
         this.unmarked = new LinkedHashSet<>(partitions);
         this.done = done;
@@ -56,7 +63,7 @@ final class MarkerRound {
                 send(partition, Math.min(2 * patienceMillis, LONGEST_PATIENCE_MILLIS));
             }
         });
-        calls.send(new Call.WriteMarker(partition, marker), patienceMillis, new Outcome<>() {
+        calls.send(new Call.WriteMarker(partition, transactionalId, marker), patienceMillis, new Outcome<>() {
             @Override
             public void succeeded(Long number) {
                 result.accept(true);

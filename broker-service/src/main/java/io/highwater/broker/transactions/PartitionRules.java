@@ -74,6 +74,13 @@ final class PartitionRules {
         return null;
     }
 
+    /** Between two leaderships a log can start over, and so forget the marker that would void what was confirmed. */
+    static void requireSameLeadership(int askedInEpoch, int leaderEpoch) {
+        if (askedInEpoch != leaderEpoch) {
+            throw new Refusal(ErrorCode.NOT_LEADER_OR_FOLLOWER, "The partition's leadership changed meanwhile.");
+        }
+    }
+
     private static Refusal staleEpoch(ProducerStatus producer, short epoch) {
         return new Refusal(
                 ErrorCode.INVALID_PRODUCER_EPOCH,

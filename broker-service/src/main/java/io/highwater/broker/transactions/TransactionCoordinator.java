@@ -8,6 +8,7 @@ import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.settings.InternalTopics;
+import io.highwater.storage.Marker;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -102,10 +103,32 @@ public final class TransactionCoordinator implements CoordinatorState {
     /**
      * A yes needs no confirmation of leadership: if the transaction has ended meanwhile, its marker either follows the
      * write or is there before it, and then the number gives the write away.
+     *
+     * @param confirms for a log that may have forgotten that marker
      */
-    void verify(String transactionalId, ProducerIdentity caller, PartitionId partition, Answer<Long> answer) {
+    void verify(
+            String transactionalId,
+            ProducerIdentity caller,
+            PartitionId partition,
+            boolean confirms,
+            Answer<Long> answer) {
         confirming(
-                answer, confirmed -> answer.send(find(transactionalId, caller).verify(caller, partition)));
+                answer,
+                confirmed -> (confirms ? confirmed : answer)
+                        .send(find(transactionalId, caller).verify(caller, partition)));
+    }
+
+    /** See {@link Call.ConfirmMarker}. */
+    void confirm(String transactionalId, Marker marker, Answer<Long> answer) {
+        confirming(answer, confirmed -> {
+            TransactionalId id = ids.get(transactionalId);
+            if (id == null
+                    || !id.transaction().phase().prepared()
+                    || !id.transaction().marker(marker.coordinatorEpoch()).equals(marker)) {
+                throw new Refusal(ErrorCode.TRANSACTION_ABORTABLE, "The marker's transaction is complete.");
+            }
+            confirmed.send(marker.number());
+        });
     }
 
     /** @param raisesEpoch whether the request is of the newer protocol */

@@ -5,6 +5,7 @@ import io.highwater.broker.coordinator.Coordinators;
 import io.highwater.broker.groups.GroupDirectory;
 import io.highwater.broker.replication.Append;
 import io.highwater.broker.replication.Link;
+import io.highwater.broker.replication.PartitionLeader;
 import io.highwater.broker.replication.Replicas;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
@@ -15,29 +16,30 @@ import io.highwater.storage.ProducerStatus;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** One event loop's part in transactions. Called only on that loop, where its futures complete too. */
 public final class TransactionShard {
-    private final CoordinatorHost host;
     private final Replicas replicas;
     private final Calls calls;
     private final Coordinators<TransactionCoordinator> coordinators;
     private final Coordinators<GroupDirectory> groups;
     private final Enlistments enlistments;
     private final TransactionalWrites writes;
+    private final MarkerWrites markers;
 
     TransactionShard(
             CoordinatorHost host,
             Calls calls,
             Coordinators<TransactionCoordinator> coordinators,
             Coordinators<GroupDirectory> groups) {
-        this.host = host;
         this.replicas = host.replicas();
         this.calls = calls;
         this.coordinators = coordinators;
         this.groups = groups;
         enlistments = new Enlistments(calls, replicas::image);
         writes = new TransactionalWrites(replicas, enlistments);
+        markers = new MarkerWrites(host, calls);
     }
 
     /** Called every few tens of milliseconds. */
@@ -53,13 +55,21 @@ public final class TransactionShard {
     /** Gives the number of the producer's transaction, once its coordinator has said that the partition is part of it. */
     CompletableFuture<Long> enlist(Writer writer, ProducerIdentity producer, PartitionId partition) {
         Promise<Long> number = new Promise<>();
-        enlistments.enlist(writer, producer, partition, Long.MAX_VALUE, number);
+        enlistments.enlist(
+                new Enlistments.Question(writer, producer, partition, Replicas.ANY_EPOCH),
+                false,
+                Long.MAX_VALUE,
+                number);
         return number.future();
     }
 
-    /** Ends a transaction in a partition. Completes when that is committed. */
+    /** Ends a transaction in a partition, on an operator's word. Completes when that is committed. */
     public CompletableFuture<Long> mark(PartitionId partition, Marker marker) {
-        replicas.leader(partition, Replicas.ANY_EPOCH);
+        return mark(partition, null, marker);
+    }
+
+    private CompletableFuture<Long> mark(PartitionId partition, @Nullable String transactionalId, Marker marker) {
+        PartitionLeader leader = replicas.leader(partition, Replicas.ANY_EPOCH);
         Topic topic = Objects.requireNonNull(replicas.image().topic(partition.topicId()));
         if (topic.name().equals(InternalTopics.OFFSETS)) {
             return groups.write(partition.index(), (directory, answer) -> {
@@ -69,9 +79,7 @@ public final class TransactionShard {
         }
         TransactionCoordinator.requireOpenToTransactions(topic);
         Promise<Long> committed = new Promise<>();
-        replicas.append(
-                partition,
-                new MarkerAppend(marker, marker.toBatch(host.wallClock().getAsLong()), committed));
+        markers.append(leader, transactionalId, marker, committed);
         return committed.future();
     }
 
@@ -103,16 +111,22 @@ public final class TransactionShard {
 
     private CompletableFuture<Long> serve(Call call) {
         if (call instanceof Call.WriteMarker write) {
-            return mark(write.target(), write.marker());
+            return mark(write.target(), write.transactionalId(), write.marker());
         }
         // Only if this very loop leads the target does its coordinator answer on this loop.
         replicas.leader(call.target(), Replicas.ANY_EPOCH);
+        if (call instanceof Call.ConfirmMarker ask) {
+            return coordinators.write(
+                    call.target().index(),
+                    (coordinator, answer) -> coordinator.confirm(ask.transactionalId(), ask.marker(), answer));
+        }
         Call.Enlist enlist = (Call.Enlist) call;
         return coordinators.write(call.target().index(), (coordinator, answer) -> {
             if (enlist.adds()) {
                 coordinator.add(enlist.transactionalId(), enlist.producer(), List.of(enlist.partition()), answer);
             } else {
-                coordinator.verify(enlist.transactionalId(), enlist.producer(), enlist.partition(), answer);
+                coordinator.verify(
+                        enlist.transactionalId(), enlist.producer(), enlist.partition(), enlist.confirms(), answer);
             }
         });
     }

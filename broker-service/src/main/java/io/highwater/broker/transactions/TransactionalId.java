@@ -152,7 +152,7 @@ final class TransactionalId {
             complete();
         } else {
             markers = new MarkerRound(
-                    context, coordinator.calls, transaction.marker(context.epoch()), partitions, this::allMarked);
+                    context, coordinator.calls, name, transaction.marker(context.epoch()), partitions, this::allMarked);
             markers.start();
         }
     }

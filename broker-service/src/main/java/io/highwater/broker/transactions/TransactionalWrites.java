@@ -2,7 +2,9 @@ package io.highwater.broker.transactions;
 
 import io.highwater.broker.replication.Acks;
 import io.highwater.broker.replication.Append;
+import io.highwater.broker.replication.PartitionLeader;
 import io.highwater.broker.replication.Replicas;
+import io.highwater.broker.transactions.Enlistments.Question;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
@@ -26,45 +28,44 @@ final class TransactionalWrites {
     }
 
     void append(PartitionId partition, Append append, Writer writer) {
-        PartitionLog log;
+        PartitionLeader leader;
         try {
-            log = replicas.leader(partition, Replicas.ANY_EPOCH).log();
+            leader = replicas.leader(partition, Replicas.ANY_EPOCH);
         } catch (Refusal refusal) {
             append.turnAway(refusal);
             return;
         }
         ProducedBatch batch = append.batch();
         ProducerIdentity producer = new ProducerIdentity(batch.producerId(), batch.producerEpoch());
-        ProducerStatus known = log.producer(producer.id());
-        if (PartitionRules.continuesTransaction(known, batch) && !enlistments.underWay(writer, producer, partition)) {
-            replicas.append(partition, new Guarded(append, PartitionRules.UNCONFIRMED, writer));
+        ProducerStatus known = leader.log().producer(producer.id());
+        Question question = new Question(writer, producer, partition, leader.leaderEpoch());
+        if (PartitionRules.continuesTransaction(known, batch) && !enlistments.underWay(question)) {
+            replicas.append(partition, new Guarded(append, PartitionRules.UNCONFIRMED, question));
         } else {
             long lastEnded = known == null ? -1 : known.lastMarkerNumber();
             enlistments.enlist(
-                    writer,
-                    producer,
-                    partition,
+                    question,
+                    !leader.log().knowsLastMarkerOf(producer.id()),
                     append.timeoutMillis(),
-                    new Confirmation(partition, append, writer, lastEnded));
+                    new Confirmation(question, append, lastEnded));
         }
     }
 
     private final class Confirmation implements Outcome<Long> {
-        private final PartitionId partition;
+        private final Question question;
         private final Append append;
-        private final Writer writer;
         private final long lastEnded;
 
-        Confirmation(PartitionId partition, Append append, Writer writer, long lastEnded) {
-            this.partition = partition;
+        Confirmation(Question question, Append append, long lastEnded) {
+            this.question = question;
             this.append = append;
-            this.writer = writer;
             this.lastEnded = lastEnded;
         }
 
         @Override
         public void succeeded(Long number) {
-            replicas.append(partition, new Guarded(append, writer.number(number, lastEnded), writer));
+            replicas.append(
+                    question.partition(), new Guarded(append, question.writer().number(number, lastEnded), question));
         }
 
         @Override
@@ -77,10 +78,15 @@ final class TransactionalWrites {
         }
     }
 
-    private record Guarded(Append append, long number, Writer writer) implements Append {
+    private record Guarded(Append append, long number, Question question) implements Append {
         @Override
         public Appended writeTo(PartitionLog log, int leaderEpoch) {
-            PartitionRules.checkWrite(log.producer(batch().producerId()), batch(), number, writer.addsPartitions());
+            PartitionRules.requireSameLeadership(question.leaderEpoch(), leaderEpoch);
+            PartitionRules.checkWrite(
+                    log.producer(batch().producerId()),
+                    batch(),
+                    number,
+                    question.writer().addsPartitions());
             return append.writeTo(log, leaderEpoch);
         }
 

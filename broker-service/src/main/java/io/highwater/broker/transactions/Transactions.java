@@ -100,11 +100,10 @@ public final class Transactions {
                         groupId,
                         (directory, answer) -> answer.send(directory.offsets().lastSettled(producer.id())));
         return on(groupPartition, shard -> shard.enlist(writer, producer, groupPartition))
-                .thenCombine(lastEnded, writer::number)
-                .thenCompose(number -> groups.write(
-                        groupId,
-                        (directory, answer) -> answer.send(
-                                directory.offsets().stage(groupId, committer, producer.id(), number, commits))));
+                .thenCompose(number -> lastEnded.thenCompose(last -> groups.write(groupId, (directory, answer) -> {
+                    directory.offsets().requireOpen(producer.id(), writer.number(number, last));
+                    answer.send(directory.offsets().stage(groupId, committer, producer.id(), number, commits));
+                })));
     }
 
     /** A call to this very broker needs no socket. */

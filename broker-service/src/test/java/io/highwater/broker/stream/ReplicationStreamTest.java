@@ -108,9 +108,11 @@ class ReplicationStreamTest {
                                 "é".repeat(16_000),
                                 new ProducerIdentity(1L << 40, (short) 3),
                                 PARTITION,
-                                true)),
+                                true,
+                                false)),
                 new Call.Request(
-                        2, new Call.WriteMarker(PARTITION, new Marker(7, Short.MAX_VALUE, true, 4, 1L << 35))));
+                        2, new Call.WriteMarker(PARTITION, "id", new Marker(7, Short.MAX_VALUE, true, 4, 1L << 35))),
+                new Call.Request(3, new Call.ConfirmMarker(PARTITION, "id", new Marker(7, (short) 1, false, 4, 5))));
         List<Call.Response> responses = List.of(
                 new Call.Response(2, 9, null), new Call.Response(1, -1, new Refusal(ErrorCode.PRODUCER_FENCED, "No.")));
 
@@ -128,7 +130,7 @@ class ReplicationStreamTest {
 
     @Test
     void aCallerWithAnotherSecretIsNotHeard() throws Exception {
-        Call marker = new Call.WriteMarker(PARTITION, new Marker(7, (short) 0, true, 0, 1));
+        Call marker = new Call.WriteMarker(PARTITION, "id", new Marker(7, (short) 0, true, 0, 1));
 
         call(new ClusterSecret("wrong"), List.of(new Call.Request(1, marker)));
 

@@ -18,6 +18,7 @@ import io.highwater.broker.replication.Acks;
 import io.highwater.broker.transactions.Call;
 import io.highwater.broker.transactions.Phase;
 import io.highwater.broker.transactions.ProducerIdentity;
+import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.PartitionId;
 import io.highwater.storage.Appended;
 import io.highwater.storage.Marker;
@@ -289,6 +290,102 @@ class TransactionTest {
         assertThat(ledger(first).open()).containsExactly("two");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRepeatedMarkerDoesNotEndTheNextTransactionOnAReplicaThatStartedOverAfterIt(boolean newer) {
+        start(newer);
+        story.crash(B);
+        begin("one", 0);
+        producer = call(ask.end(producer, true)).result();
+        story.runFor(100);
+        Call old = calls.requests.stream()
+                .map(Message::call)
+                .filter(call ->
+                        call instanceof Call.WriteMarker && call.target().equals(first))
+                .findFirst()
+                .orElseThrow();
+        story.awaitAnswer(story.deleteBefore(2)).result();
+        bringBackAsLeader(B);
+        begin("two", newer ? 0 : 1);
+
+        BrokerProcess leader = story.broker(B).process();
+        leader.serve(
+                first,
+                replicas -> coordination
+                        .transactions(leader)
+                        .shardOf(first)
+                        .accept(response -> {})
+                        .received(new Call.Request(0, old)));
+        story.runFor(500);
+        assertThat(ledger(first).open()).containsExactly("two");
+
+        call(ask.end(producer, false)).result();
+        story.runFor(500);
+        assertThat(ledger(first).aborted()).containsExactly("two");
+    }
+
+    @Test
+    void whatTheCoordinatorConfirmedInAnEarlierLeadershipCountsForNothing() {
+        start(true);
+        calls.holdResponses(Call.Enlist.class::isInstance);
+        Receipt<Appended> write = send(ask.write(producer, first, 0, "late"));
+        for (int leader : List.of(B, A)) {
+            story.awaitIsr(A, B, C);
+            story.elect(leader, false).result();
+            story.awaitLeader(leader);
+        }
+
+        calls.release();
+
+        assertThat(story.awaitAnswer(write).error()).isEqualTo(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+        call(ask.write(producer, first, 0, "retry")).result();
+    }
+
+    @Test
+    void aReplicaThatMissedAnAbortWhichHasExpiredNeitherKeepsItsRecordsNorWaitsForIt() {
+        compactEagerly();
+        start(true);
+        begin("aborted", 0);
+        story.crash(B);
+        producer = call(ask.end(producer, false)).result();
+        begin("kept", 0);
+        call(ask.end(producer, true)).result();
+        story.await(() -> story.log(A).tombstoneHorizon() == 2);
+
+        bringBackAsLeader(B);
+
+        assertThat(story.stored(B)).contains("kept=kept").doesNotContain("aborted=aborted");
+        assertThat(story.log(B).lastStableOffset()).isEqualTo(4);
+    }
+
+    @Test
+    void aCopyThatBrokeOffWithinATransactionStartsOverSinceItsMarkerMayHaveGoneFromBelowTheHorizon() {
+        compactEagerly();
+        start(true);
+        story.crash(B);
+        for (String key : List.of("k", "j")) {
+            begin(key, 0);
+            producer = call(ask.end(producer, true)).result();
+        }
+        story.runFor(100);
+        story.produce(Acks.ALL, "gone=");
+        story.await(() -> story.log(A).tombstoneHorizon() == 5);
+        story.replicateUpTo(B, 1);
+        story.broker(B).start();
+        story.await(() -> story.broker(B).active() && story.log(B).syncedOffset() == 1);
+        story.crash(B);
+        story.produce(Acks.ALL, "k=2");
+        story.runFor(10_000);
+        assertThat(story.stored(A)).as("j, its marker, and k").hasSize(3);
+        assertThat(story.log(A).tombstoneHorizon()).isEqualTo(5);
+
+        story.replicateUpTo(B, 2);
+        story.broker(B).start();
+        story.await(() -> story.broker(B).active() && story.log(B).syncedOffset() == 2);
+
+        assertThat(story.log(B).hasOpenTransaction()).isFalse();
+    }
+
     @Test
     void aMarkerWhoseAnswerIsLostIsStoredOnceAndDoesNotWedgeTheCoordinator() {
         start(true);
@@ -368,6 +465,20 @@ class TransactionTest {
 
         assertThat(story.awaitAnswer(staged).error()).isEqualTo(TRANSACTION_ABORTABLE);
         assertThat(call(ask.fetchOffset(first)).result()).isZero();
+    }
+
+    private void compactEagerly() {
+        story.set("cleanup.policy", "compact");
+        story.set("segment.ms", "200");
+        story.set("min.cleanable.dirty.ratio", "0.01");
+        story.set("delete.retention.ms", "1000");
+    }
+
+    private void bringBackAsLeader(int brokerId) {
+        story.start(brokerId);
+        story.awaitIsr(A, B, C);
+        story.elect(brokerId, false).result();
+        story.awaitLeader(brokerId);
     }
 
     private void start(boolean newer) {
