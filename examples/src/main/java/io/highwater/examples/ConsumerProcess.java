@@ -39,6 +39,10 @@ record ConsumerProcess(Delivery delivery, String servers, String topic, Path led
         }
     }
 
+    BookingTopic bookingTopic() {
+        return new BookingTopic(servers, topic);
+    }
+
     public static void main(String[] arguments) throws SQLException {
         String topic = arguments[2];
         Crash crash = new Crash(Crash.Moment.valueOf(arguments[4]), arguments[5]);
@@ -52,6 +56,8 @@ record ConsumerProcess(Delivery delivery, String servers, String topic, Path led
                 "bookkeeper",
                 "enable.auto.commit",
                 false,
+                "isolation.level",
+                "read_committed",
                 "auto.offset.reset",
                 "earliest");
         Consumer<String, String> consumer =
@@ -61,6 +67,7 @@ record ConsumerProcess(Delivery delivery, String servers, String topic, Path led
                 case AT_MOST_ONCE -> AtMostOnce.consume(consumer, topic, ledger, crash);
                 case AT_LEAST_ONCE -> AtLeastOnce.consume(consumer, topic, ledger, crash);
                 case EXACTLY_ONCE -> ExactlyOnce.consume(consumer, topic, ledger, crash);
+                case TRANSACTIONAL -> Transactional.consume(consumer, topic, new BookingTopic(arguments[1], topic), crash);
             }
         } finally {
             consumer.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));

@@ -11,6 +11,8 @@ record Crash(Moment moment, String payment) {
         AFTER_OFFSET_COMMIT,
         BEFORE_DATABASE_COMMIT,
         AFTER_DATABASE_COMMIT,
+        BEFORE_TRANSACTION_COMMIT,
+        AFTER_TRANSACTION_COMMIT,
         NEVER
     }
 

@@ -18,6 +18,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.h2.tools.DeleteDbFiles;
@@ -26,7 +27,7 @@ import org.h2.tools.DeleteDbFiles;
 public final class Demonstration {
     private static final List<String> PAYMENTS = List.of("A", "B", "C", "D", "E");
     private static final String USAGE =
-            "Usage: java -jar examples.jar at-most-once|at-least-once|exactly-once [BOOTSTRAP_SERVERS]";
+            "Usage: java -jar examples.jar at-most-once|at-least-once|exactly-once|transactional [BOOTSTRAP_SERVERS]";
 
     private Demonstration() {}
 
@@ -54,8 +55,13 @@ public final class Demonstration {
         String topic = "payments-" + UUID.randomUUID();
         Map<String, Object> settings =
                 Map.of("bootstrap.servers", servers, "request.timeout.ms", 10_000, "default.api.timeout.ms", 10_000);
+        List<String> topics = delivery == Delivery.TRANSACTIONAL
+                ? List.of(topic, new BookingTopic(servers, topic).name())
+                : List.of(topic);
         try (Admin admin = Admin.create(settings)) {
-            admin.createTopics(List.of(new NewTopic(topic, Optional.of(1), Optional.empty())))
+            admin.createTopics(topics.stream()
+                            .map(name -> new NewTopic(name, Optional.of(1), Optional.empty()))
+                            .toList())
                     .all()
                     .get();
             Path directory = Files.createTempDirectory("ledger");
@@ -67,7 +73,7 @@ public final class Demonstration {
             } finally {
                 DeleteDbFiles.execute(directory.toString(), null, true);
                 Files.delete(directory);
-                admin.deleteTopics(List.of(topic)).all().get();
+                admin.deleteTopics(topics).all().get();
             }
         }
     }
@@ -82,7 +88,7 @@ public final class Demonstration {
     }
 
     private static void consume(ConsumerProcess consumer, PrintStream out)
-            throws IOException, InterruptedException, SQLException {
+            throws ExecutionException, IOException, InterruptedException, SQLException {
         for (Crash crash : consumer.delivery().crashes()) {
             consumer.run(crash);
             String moment = crash.moment().name().toLowerCase(Locale.ROOT).replace('_', ' ');
@@ -90,9 +96,16 @@ public final class Demonstration {
         }
         consumer.run(Crash.NEVER);
         out.println("Its successor read to the end. Booked: " + booked(consumer));
+        if (consumer.delivery() == Delivery.TRANSACTIONAL) {
+            out.println("A reader without read_committed sees: "
+                    + String.join(" ", consumer.bookingTopic().read(IsolationLevel.READ_UNCOMMITTED)));
+        }
     }
 
-    private static String booked(ConsumerProcess consumer) throws SQLException {
+    private static String booked(ConsumerProcess consumer) throws ExecutionException, InterruptedException, SQLException {
+        if (consumer.delivery() == Delivery.TRANSACTIONAL) {
+            return String.join(" ", consumer.bookingTopic().read(IsolationLevel.READ_COMMITTED));
+        }
         try (Ledger ledger = new Ledger(consumer.ledgerDirectory())) {
             return String.join(" ", ledger.bookings());
         }

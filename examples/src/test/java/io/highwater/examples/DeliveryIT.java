@@ -38,6 +38,13 @@ class DeliveryIT {
                 .endsWith("Booked: A B C D E\n");
     }
 
+    @Test
+    void aLoopThatWritesResultAndOffsetInOneTransactionHasEachResultOnce() throws Exception {
+        assertThat(run("transactional"))
+                .contains("before transaction commit. Booked: A B\n", "after transaction commit. Booked: A B C\n")
+                .endsWith("Booked: A B C D E\nA reader without read_committed sees: A B C C D E\n");
+    }
+
     private String run(String example) throws Exception {
         Process process = new ProcessBuilder(
                         Processes.java(), "-jar", "target/examples.jar", example, cluster.bootstrapServers())
