@@ -70,8 +70,10 @@ def member(bootstrap, topic, group, protocol, session_millis):
 
 
 def transact(bootstrap, topic, group):
-    def start():
-        producer = Producer({"bootstrap.servers": bootstrap, "transactional.id": group})
+    def start(timeout_millis=60000):
+        producer = Producer(
+            {"bootstrap.servers": bootstrap, "transactional.id": group, "transaction.timeout.ms": timeout_millis}
+        )
         producer.init_transactions(30)
         return producer
 
@@ -81,7 +83,14 @@ def transact(bootstrap, topic, group):
         producer.send_offsets_to_transaction([TopicPartition(topic, 0, offset)], consumer.consumer_group_metadata(), 30)
         producer.flush()
 
-    consumer = Consumer({"bootstrap.servers": bootstrap, "group.id": group})
+    def commit_in_vain(producer):
+        try:
+            producer.commit_transaction(30)
+        except KafkaException as refusal:
+            print(refusal.args[0].name())
+
+    # This client reads only committed records by default.
+    consumer = Consumer({"bootstrap.servers": bootstrap, "group.id": group, "enable.auto.commit": False})
     first = start()
     write(first, "committed", 1)
     first.commit_transaction(30)
@@ -91,10 +100,20 @@ def transact(bootstrap, topic, group):
     second = start()
     write(second, "successor", 4)
     second.commit_transaction(30)
-    try:
-        first.commit_transaction(30)
-    except KafkaException as refusal:
-        print(refusal.args[0].name())
+    commit_in_vain(first)
+
+    slow = start(3000)
+    write(slow, "slow", 5)
+    plain = Producer({"bootstrap.servers": bootstrap})
+    plain.produce(topic, partition=0, value="plain")
+    plain.flush()
+    consumer.assign([TopicPartition(topic, 0, OFFSET_BEGINNING)])
+    value = None
+    while value != "plain":
+        value = consumer.poll().value().decode()
+        print(value)
+    commit_in_vain(slow)
+    consumer.close()
 
 
 {"transact": transact, "metadata": metadata, "produce": produce, "consume": consume, "member": member}[sys.argv[1]](*sys.argv[2:])

@@ -42,8 +42,9 @@ async function member(kafka, topic, groupId, _protocol, sessionMillis) {
 }
 
 async function transact(kafka, topic, groupId) {
-  const start = async () => {
-    const producer = kafka.producer({ transactionalId: groupId, idempotent: true, maxInFlightRequests: 1 });
+  const start = async (transactionTimeout = 60000) => {
+    const settings = { transactionalId: groupId, transactionTimeout, idempotent: true, maxInFlightRequests: 1 };
+    const producer = kafka.producer(settings);
     await producer.connect();
     return producer;
   };
@@ -61,7 +62,25 @@ async function transact(kafka, topic, groupId) {
   const second = await start();
   await (await write(second, "successor", "4")).commit();
   await zombie.commit().catch((refusal) => console.log(refusal.type));
-  await Promise.all([first.disconnect(), second.disconnect()]);
+
+  const third = await start(3000);
+  const slow = await write(third, "slow", "5");
+  const plain = kafka.producer();
+  await plain.connect();
+  await plain.send({ topic, messages: [{ value: "plain", partition: 0 }] });
+  // This client reads only committed records by default.
+  const consumer = kafka.consumer({ groupId: `other-${groupId}`, maxWaitTimeInMs: 300 });
+  await consumer.connect();
+  await consumer.subscribe({ topic, fromBeginning: true });
+  await new Promise((reachedTheEnd) => {
+    const eachMessage = async ({ message }) => {
+      console.log(message.value.toString());
+      if (message.value.toString() === "plain") reachedTheEnd();
+    };
+    consumer.run({ eachMessage });
+  });
+  await slow.commit().catch((refusal) => console.log(refusal.type));
+  await Promise.all([first, second, third, plain, consumer].map((client) => client.disconnect()));
 }
 
 const [command, bootstrap, ...rest] = process.argv.slice(2);

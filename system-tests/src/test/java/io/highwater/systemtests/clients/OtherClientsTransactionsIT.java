@@ -1,7 +1,6 @@
 package io.highwater.systemtests.clients;
 
 import static io.highwater.systemtests.support.Eventually.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -9,9 +8,7 @@ import io.highwater.systemtests.support.KafkaClients;
 import io.highwater.systemtests.support.Rest;
 import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.junit.jupiter.api.Tag;
@@ -19,7 +16,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.FieldSource;
 
-/** Each script commits, aborts, and is fenced in a third transaction, and then prints the error that it got. */
+/**
+ * Each script commits, aborts, is fenced in a third transaction, and lets a last one time out. It prints the error of
+ * the fenced commit, what its own {@code read_committed} consumer gets, and the error of the late commit.
+ */
 @Tag("clients")
 @HighwaterTest
 class OtherClientsTransactionsIT {
@@ -36,15 +36,11 @@ class OtherClientsTransactionsIT {
 
         List<String> printed = client.script().run(List.of(), "transact", cluster.bootstrapServers(), topic, group);
 
-        assertThat(printed).containsExactly(fenced);
+        assertThat(printed).containsExactly(fenced, "committed", "successor", "plain", fenced);
+        assertThat(clients.readAll(topic)).as("with the aborted, the fenced and the late one").hasSize(6);
         try (Admin admin = clients.admin()) {
             eventually(() -> {
-                List<String> values = new ArrayList<>();
-                clients.readAll(
-                        topic,
-                        Map.of("isolation.level", "read_committed"),
-                        record -> values.add(new String(record.value(), UTF_8)));
-                assertThat(values).containsExactly("committed", "successor");
+                assertThat(clients.readCommitted(topic)).containsExactly("committed", "successor", "plain");
                 assertThat(admin.listConsumerGroupOffsets(group)
                                 .partitionsToOffsetAndMetadata()
                                 .get()

@@ -1,5 +1,6 @@
 package io.highwater.systemtests.support;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.highwater.testkit.LocalCluster;
@@ -42,6 +43,16 @@ public record KafkaClients(String bootstrapServers) {
         List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
         readAll(topic, records::add);
         return records;
+    }
+
+    /** The values that a {@code read_committed} consumer gets now, as text. */
+    public List<String> readCommitted(String topic) {
+        List<String> values = new ArrayList<>();
+        readAll(
+                topic,
+                Map.of("isolation.level", "read_committed"),
+                record -> values.add(new String(record.value(), UTF_8)));
+        return values;
     }
 
     public void readAll(String topic, Consumer<ConsumerRecord<byte[], byte[]>> reader) {

@@ -10,7 +10,6 @@ import io.highwater.systemtests.support.Rest;
 import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -28,7 +27,6 @@ import org.junit.jupiter.api.Test;
 @HighwaterTest
 class TransactionsIT {
     private static final int PARTITIONS = 3;
-    private static final Map<String, String> READ_COMMITTED = Map.of("isolation.level", "read_committed");
 
     private final LocalCluster cluster;
     private final KafkaClients clients;
@@ -58,7 +56,7 @@ class TransactionsIT {
             producer.commitTransaction();
             write(producer, "open");
 
-            assertThat(committed(topic)).containsExactly("committed", "committed", "committed");
+            assertThat(clients.readCommitted(topic)).containsExactly("committed", "committed", "committed");
             assertThat(clients.readAll(topic)).hasSize(3 * PARTITIONS);
             assertThat(describe().topicPartitions()).hasSize(PARTITIONS);
             assertThat(describe().producerEpoch())
@@ -78,7 +76,7 @@ class TransactionsIT {
 
             assertThatThrownBy(zombie::commitTransaction).isInstanceOf(ProducerFencedException.class);
         }
-        eventually(() -> assertThat(committed(topic)).containsExactly("successor", "successor", "successor"));
+        eventually(() -> assertThat(clients.readCommitted(topic)).containsExactly("successor", "successor", "successor"));
     }
 
     @Test
@@ -90,7 +88,7 @@ class TransactionsIT {
             slow.flush();
             plain.send(record(topic, 0, "plain"));
 
-            eventually(() -> assertThat(committed(topic)).containsExactly("plain"));
+            eventually(() -> assertThat(clients.readCommitted(topic)).containsExactly("plain"));
             assertThatThrownBy(slow::commitTransaction).isInstanceOf(ProducerFencedException.class);
         }
     }
@@ -116,7 +114,7 @@ class TransactionsIT {
             }
         }
 
-        eventually(() -> assertThat(committed(output)).containsExactlyInAnyOrderElementsOf(inputs));
+        eventually(() -> assertThat(clients.readCommitted(output)).containsExactlyInAnyOrderElementsOf(inputs));
     }
 
     private final class Copier implements AutoCloseable {
@@ -179,12 +177,6 @@ class TransactionsIT {
 
     private TransactionDescription describe() throws Exception {
         return admin.describeTransactions(List.of(id)).description(id).get();
-    }
-
-    private List<String> committed(String name) {
-        List<String> values = new ArrayList<>();
-        clients.readAll(name, READ_COMMITTED, record -> values.add(new String(record.value(), UTF_8)));
-        return values;
     }
 
     private static ProducerRecord<byte[], byte[]> record(String topic, int partition, String value) {
