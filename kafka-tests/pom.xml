@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>kafka-tests</artifactId>
-  <description>Tests against Apache Kafka's server, tools and Connect</description>
+  <description>Tests against Apache Kafka's server, tools, Connect and Streams</description>
 
   <properties>
     <!-- What Kafka Connect ships with, in place of Spring Boot's newer versions. -->
@@ -56,6 +56,11 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-tools</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

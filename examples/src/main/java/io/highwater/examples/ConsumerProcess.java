@@ -67,7 +67,8 @@ record ConsumerProcess(Delivery delivery, String servers, String topic, Path led
                 case AT_MOST_ONCE -> AtMostOnce.consume(consumer, topic, ledger, crash);
                 case AT_LEAST_ONCE -> AtLeastOnce.consume(consumer, topic, ledger, crash);
                 case EXACTLY_ONCE -> ExactlyOnce.consume(consumer, topic, ledger, crash);
-                case TRANSACTIONAL -> Transactional.consume(consumer, topic, new BookingTopic(arguments[1], topic), crash);
+                case TRANSACTIONAL ->
+                    Transactional.consume(consumer, topic, new BookingTopic(arguments[1], topic), crash);
             }
         } finally {
             consumer.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));

@@ -102,7 +102,8 @@ public final class Demonstration {
         }
     }
 
-    private static String booked(ConsumerProcess consumer) throws ExecutionException, InterruptedException, SQLException {
+    private static String booked(ConsumerProcess consumer)
+            throws ExecutionException, InterruptedException, SQLException {
         if (consumer.delivery() == Delivery.TRANSACTIONAL) {
             return String.join(" ", consumer.bookingTopic().read(IsolationLevel.READ_COMMITTED));
         }

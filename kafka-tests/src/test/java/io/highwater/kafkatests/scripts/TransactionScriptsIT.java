@@ -1,5 +1,6 @@
 package io.highwater.kafkatests.scripts;
 
+import static io.highwater.kafkatests.differential.Difference.LATE_COMMIT;
 import static io.highwater.kafkatests.scripts.Requests.commit;
 import static io.highwater.kafkatests.scripts.Requests.fetch;
 import static io.highwater.kafkatests.scripts.Requests.fetchOffsets;
@@ -103,6 +104,10 @@ class TransactionScriptsIT {
         both.await(producer.describe().until("transactionState", "CompleteAbort"));
 
         both.ask(producer.write(0, 1, "late"), INVALID_PRODUCER_EPOCH);
+        Request commit = producer.end(true);
+        both.ask(
+                both.either(commit, commit.differing(LATE_COMMIT)),
+                both.either(INVALID_PRODUCER_EPOCH, INVALID_TXN_STATE));
         both.ask(producer.end(false), both.either(INVALID_PRODUCER_EPOCH, NONE));
         both.ask(producer.renew().version(5));
     }

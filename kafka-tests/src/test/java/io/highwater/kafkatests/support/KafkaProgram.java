@@ -25,6 +25,7 @@ public enum KafkaProgram {
     KAFKA_LOG_DIRS("tools.LogDirsCommand"),
     KAFKA_PRODUCER_PERF_TEST("tools.ProducerPerformance"),
     KAFKA_TOPICS("tools.TopicCommand"),
+    KAFKA_TRANSACTIONS("tools.TransactionsCommand"),
     CONNECT_DISTRIBUTED("connect.cli.ConnectDistributed");
 
     private final String mainClass;
@@ -35,6 +36,11 @@ public enum KafkaProgram {
 
     /** For a JVM of its own. */
     public ProcessBuilder with(List<String> arguments) {
+        return jvm(mainClass, arguments);
+    }
+
+    /** The same for any class that the tests have. */
+    public static ProcessBuilder jvm(String mainClass, List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Processes.java(),
                 "-XX:+UseSerialGC",

@@ -40,7 +40,7 @@ record Tools(String bootstrapServers) {
     }
 
     private List<String> arguments(String line, Object... values) {
-        return List.of((line.formatted(values) + " --bootstrap-server " + bootstrapServers)
+        return List.of(("--bootstrap-server " + bootstrapServers + " " + line.formatted(values))
                 .strip()
                 .split(" +"));
     }

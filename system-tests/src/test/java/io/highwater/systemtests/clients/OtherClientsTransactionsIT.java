@@ -37,7 +37,9 @@ class OtherClientsTransactionsIT {
         List<String> printed = client.script().run(List.of(), "transact", cluster.bootstrapServers(), topic, group);
 
         assertThat(printed).containsExactly(fenced, "committed", "successor", "plain", fenced);
-        assertThat(clients.readAll(topic)).as("with the aborted, the fenced and the late one").hasSize(6);
+        assertThat(clients.readAll(topic))
+                .as("with the aborted, the fenced and the late one")
+                .hasSize(6);
         try (Admin admin = clients.admin()) {
             eventually(() -> {
                 assertThat(clients.readCommitted(topic)).containsExactly("committed", "successor", "plain");

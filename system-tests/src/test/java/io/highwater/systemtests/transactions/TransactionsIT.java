@@ -76,7 +76,8 @@ class TransactionsIT {
 
             assertThatThrownBy(zombie::commitTransaction).isInstanceOf(ProducerFencedException.class);
         }
-        eventually(() -> assertThat(clients.readCommitted(topic)).containsExactly("successor", "successor", "successor"));
+        eventually(
+                () -> assertThat(clients.readCommitted(topic)).containsExactly("successor", "successor", "successor"));
     }
 
     @Test
