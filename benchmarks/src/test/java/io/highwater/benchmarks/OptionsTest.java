@@ -23,6 +23,8 @@ class OptionsTest {
                         "latency-1k",
                         "commits-16",
                         "commits-1",
+                        "transactions-16",
+                        "transactions-1",
                         "first-record-classic",
                         "first-record-consumer",
                         "rebalance-classic",
