@@ -29,7 +29,7 @@ public final class NonBlockingLogs implements ApplicationListener<ApplicationEnv
     static void decouple(Logger logger) {
         for (Appender<ILoggingEvent> output : appenders(logger)) {
             if (!(output instanceof AsyncAppender)) {
-                AsyncAppender queue = new AsyncAppender();
+                AsyncAppender queue = new OneLineLogs();
                 queue.setContext(logger.getLoggerContext());
                 queue.setName(output.getName() + "-queue");
                 queue.setQueueSize(QUEUE_LINES);

@@ -1,5 +1,11 @@
 package io.highwater.kit;
 
+
+
+import java.io.PrintStream;
+import java.io.ByteArrayOutputStream;
+import org.slf4j.LoggerFactory;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -48,6 +54,23 @@ class StartUpTest {
                     .isTrue();
             assertThat(context.getEnvironment().getProperty("server.address")).isEqualTo("127.0.0.1");
         }
+    }
+
+    @Test
+    void noTextInAMessageOrAnExceptionBeginsALineOfTheLog() throws IOException {
+ByteArrayOutputStream output = new ByteArrayOutputStream();
+PrintStream usual = System.out;
+System.setOut(new PrintStream(output));
+        Path file = Files.writeString(
+                directory.resolve("credentials"), "highwater.cluster-id=blue\nhighwater.cluster-secret=hush\n");
+        try (var context = TestService.builder(NO_IMAGE).run("--highwater.credentials-file=" + file)) {
+            LoggerFactory.getLogger("test").error("Client {} left", "a\nforged\u001b", new IOException("b\r\nforged"));
+            NonBlockingLogs.flush();
+        } finally {
+System.setOut(usual);
+}
+        assertThat(output.toString()).contains("Client a?forged? left", "IOException: b?forged", "\n\tat io.highwater.");
+        assertThat(output.toString()).doesNotContain("\nforged");
     }
 
     @Test
