@@ -80,6 +80,13 @@ class ControllerWiring {
                 .register(meters);
     }
 
+    @Bean
+    MeterBinder diskGauge(ControllerSettings settings) {
+        return meters -> Gauge.builder("highwater.disk.free", Path.of(settings.dataDir()).toFile()::getUsableSpace)
+                .baseUnit("bytes")
+                .register(meters);
+    }
+
     /** A controller that cannot go on must not look alive. Its next start rebuilds it from what is synced. */
     private static void exit(Throwable cause) {
         LOG.error("The controller cannot go on: {}", cause.getMessage(), cause);

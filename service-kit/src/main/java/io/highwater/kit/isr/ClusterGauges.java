@@ -1,5 +1,7 @@
 package io.highwater.kit.isr;
 
+import java.util.Locale;
+import io.highwater.metadata.Move;
 import io.highwater.metadata.ClusterImage;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -38,7 +40,10 @@ final class ClusterGauges implements MeterBinder {
                 image -> image.brokers().values().stream()
                         .filter(broker -> !broker.live())
                         .count());
-        gauge(registry, "highwater.metadata.version", "The version of this service's metadata", ClusterImage::version);
+        for (Move.Stage stage : Move.Stage.values()) {
+builder("highwater.moves", "Partitions whose replicas are being moved", image -> moves(image, stage)).tag("stage", stage.name().toLowerCase(Locale.ROOT)).register(registry);
+}
+gauge(registry, "highwater.metadata.version", "The version of this service's metadata", ClusterImage::version);
     }
 
     private void partitions(
@@ -51,12 +56,19 @@ final class ClusterGauges implements MeterBinder {
     }
 
     private void gauge(MeterRegistry registry, String name, String description, ToDoubleFunction<ClusterImage> value) {
-        Gauge.builder(name, () -> {
+builder(name, description, value).register(registry);
+}
+
+private static long moves(ClusterImage image, Move.Stage stage) {
+return image.topics().stream().flatMap(topic -> topic.partitions().stream()).filter(partition -> partition.moveStage() == stage).count();
+}
+
+private Gauge.Builder<?> builder(String name, String description, ToDoubleFunction<ClusterImage> value) {
+return Gauge.builder(name, () -> {
                     ClusterImage image = images.image();
                     // Before the first image, a zero would claim that nothing is wrong.
                     return image.identity() == null ? Double.NaN : value.applyAsDouble(image);
                 })
-                .description(description)
-                .register(registry);
+                .description(description);
     }
 }
