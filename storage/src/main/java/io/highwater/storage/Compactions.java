@@ -32,6 +32,10 @@ final class Compactions {
         this.status = status;
     }
 
+    boolean hasReports() {
+        return cleaner.hasReports();
+    }
+
     boolean isCompacting(StoredLog log) {
         return running != null && running.log() == log;
     }
@@ -138,7 +142,11 @@ final class Compactions {
             logs.checkpoint(List.of(log));
             events.reportDamage(log);
         } else {
-            LOG.error("Cannot compact the log of {}; trying again in a minute", log.partition(), failure);
+            if (failure instanceof SegmentDraft.NoRoom) {
+                LOG.warn("The compaction of {} waits for a minute. {}", log.partition(), failure.getMessage());
+            } else {
+                LOG.error("Cannot compact the log of {}; trying again in a minute", log.partition(), failure);
+            }
             log.compactionRetryUptimeMillis = status.uptimeMillis() + RETRY_MILLIS;
         }
     }

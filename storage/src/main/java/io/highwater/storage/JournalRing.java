@@ -66,6 +66,11 @@ final class JournalRing implements Closeable {
         return head() - firstPosition;
     }
 
+    /** The part of the file that takes no space on the disk yet. */
+    long unallocatedBytes() {
+        return sizeBytes - preparedBytes.get();
+    }
+
     /** Returns once the frame is durable. */
     void write(List<Change> changes, int payloadBytes) throws IOException {
         long position = head();

@@ -22,6 +22,7 @@ final class JournalledStore implements LogStore, LogEvents {
     private final OpenFiles openFiles;
     private final StoredLogs stored;
     private final JournalRing ring;
+    private final Headroom headroom;
     private final SegmentWriter writer;
     private final Journal journal;
     private final List<Shard> shards = new ArrayList<>();
@@ -47,15 +48,16 @@ final class JournalledStore implements LogStore, LogEvents {
         identity = opened.identity();
         stored = opened.stored();
         ring = opened.ring();
+        headroom = opened.headroom();
         long keyBytes = Math.min(settings.tailBytes(), Runtime.getRuntime().maxMemory() / HEAP_PER_KEY_TABLE);
-        Cleaner.Tools tools = new Cleaner.Tools(disk, reader, pool, randomIds, keyBytes, ring.maxBatchBytes());
+        Cleaner.Tools tools = new Cleaner.Tools(disk, headroom, reader, pool, randomIds, keyBytes, ring.maxBatchBytes());
         Cleaner cleaner = openFiles.add(new Cleaner(tools, executors.reads(), status));
         Upkeep upkeep = new Upkeep(stored, new Compactions(stored, cleaner, status), status);
-        writer = new SegmentWriter(stored, upkeep, this, ring, executors.segments(), status);
+        writer = new SegmentWriter(stored, upkeep, this, ring, headroom, executors.segments(), status);
         cleaner.announceReportsTo(writer::wake);
         journal = new Journal(ring, writer, executors.journal(), status);
         Shard.Shared shared =
-                new Shard.Shared(settings.dataDir(), status, pool, journal, writer, upkeep, reader, executors.reads());
+                new Shard.Shared(settings.dataDir(), status, headroom, pool, journal, writer, upkeep, reader, executors.reads());
         for (Executor loop : executors.loops()) {
             shards.add(new Shard(
                     shared, loop, settings.tailBytes() / executors.loops().size()));
@@ -139,7 +141,7 @@ final class JournalledStore implements LogStore, LogEvents {
                 pool.usedBytes(),
                 Math.min(freeDataBytes, disk.freeBytes(settings.journalDir())),
                 disk.totalBytes(settings.dataDir()),
-                freeDataBytes);
+                freeDataBytes, Math.max(0, headroom.bytes() - headroom.reserveBytes()), headroom.space());
     }
 
     @Override

@@ -41,6 +41,9 @@ public interface LogShard {
      */
     boolean hasRoom();
 
+    /** How full the disk is, counting all that has been appended. Here too the caller holds back what must wait. */
+    DiskSpace space();
+
     /** Hands everything appended since the last call to the journal. Called once at the end of a loop's turn. */
     void flush();
 

@@ -10,6 +10,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The file that compaction writes in place of one or more segments. It covers all their offsets, with fillers if need be. */
 final class SegmentDraft {
+    /** The disk is too full for a draft. */
+    static final class NoRoom extends IOException {
+        private static final long serialVersionUID = 1;
+
+        NoRoom(String message) {
+            super(message);
+        }
+    }
+
+    private final Headroom headroom;
     private final Disk disk;
     private final Path dataDir;
     private final Path path;
@@ -32,6 +42,7 @@ final class SegmentDraft {
     private SegmentDraft(Cleaner.Tools tools, LogFiles files, long baseOffset, Path path) throws IOException {
         this.path = path;
         disk = tools.disk();
+        headroom = tools.headroom();
         dataDir = files.dataDir();
         index = new SegmentIndex(files, baseOffset);
         kept = Segment.empty(baseOffset);
@@ -56,11 +67,11 @@ final class SegmentDraft {
         }
     }
 
-    /** The batches that follow are this segment's. A full disk would stop the broker, so a draft never fills it. */
+    /** The batches that follow are this segment's. A draft may use the reserve, but never half of it. */
     void beginSource(Segment source) throws IOException {
-        long freeBytes = disk.freeBytes(dataDir);
+        long freeBytes = Math.min(disk.freeBytes(dataDir), Math.max(0, headroom.bytes() - headroom.reserveBytes() / 2));
         if (freeBytes < 2 * source.sizeBytes()) {
-            throw new IOException("The disk has " + freeBytes + " bytes free, and compacting a segment of "
+            throw new NoRoom("The disk has " + freeBytes + " bytes to spare, and compacting a segment of "
                     + source.sizeBytes() + " bytes needs twice its size.");
         }
         writtenUptimeMillis = source.times().writtenUptimeMillis();
@@ -113,6 +124,9 @@ final class SegmentDraft {
     }
 
     private void writeStaged() throws IOException {
+        if (headroom.space() == DiskSpace.FULL) {
+            throw new NoRoom("The disk has filled meanwhile.");
+        }
         file.write(Blocks.pad(staging).flip(), stagedFrom);
         stagedFrom += staging.clear().capacity();
     }

@@ -25,6 +25,7 @@ final class SegmentWriter {
     private final StoredLogs logs;
     private final Upkeep upkeep;
     private final JournalRing ring;
+    private final Headroom headroom;
     private final LogEvents events;
     private final StoreStatus status;
     private final Actor actor;
@@ -33,15 +34,16 @@ final class SegmentWriter {
     private final Set<StoredLog> urgent = new LinkedHashSet<>();
     private LongConsumer reclaim = position -> {};
     private long lastAppendMillis;
-    private volatile boolean clean = true;
+    
     private volatile long lastLookMillis;
 
     SegmentWriter(
-            StoredLogs logs, Upkeep upkeep, LogEvents events, JournalRing ring, Executor executor, StoreStatus status) {
+            StoredLogs logs, Upkeep upkeep, LogEvents events, JournalRing ring, Headroom headroom, Executor executor, StoreStatus status) {
         this.logs = logs;
         this.upkeep = upkeep;
         this.events = events;
         this.ring = ring;
+        this.headroom = headroom;
         this.status = status;
         actor = new Actor(executor, status, this::step);
     }
@@ -61,10 +63,9 @@ final class SegmentWriter {
         actor.wake();
     }
 
-    /** Called from the loops as time passes. */
+    /** Called from the loops as time passes. Even an idle store looks, since others can fill or free its disk. */
     void tick() {
-        if (status.uptimeMillis() - lastLookMillis >= LOOK_EVERY_MILLIS
-                && (!clean || !groups.isEmpty() || upkeep.isDue())) {
+        if (status.uptimeMillis() - lastLookMillis >= LOOK_EVERY_MILLIS) {
             lastLookMillis = status.uptimeMillis();
             wake();
         }
@@ -77,6 +78,11 @@ final class SegmentWriter {
     }
 
     private boolean step() throws IOException {
+        headroom.measureIfDue(status.uptimeMillis());
+        if (groups.isEmpty() && logs.isClean() && !upkeep.isDue()) {
+            return status.running() && headroom.allocateAhead();
+        }
+        headroom.prepareToWrite();
         long upTo = ring.head();
         for (Group group = groups.peek(); group != null && group.position() <= upTo; group = groups.peek()) {
             groups.remove();
@@ -92,14 +98,14 @@ final class SegmentWriter {
         boolean checkpointed = checkpointIfDue();
         boolean moreUpkeep = upkeep.step(events);
         reclaim.accept(logs.lastCheckpoint().replayFrom());
-        clean = logs.isClean();
-        return checkpointed || moreUpkeep || (status.running() && ring.prepareAhead());
+        return checkpointed || moreUpkeep || (status.running() && headroom.allocateAhead());
     }
 
     private void take(Change change) throws IOException {
         if (change instanceof Change.Journalled journalled) {
             logs.apply(journalled);
-            if (change instanceof Change.Append) {
+            if (change instanceof Change.Append batch) {
+                headroom.applied(batch.sizeBytes());
                 lastAppendMillis = status.uptimeMillis();
             }
         } else if (change instanceof Change.WriteOut writeOut) {

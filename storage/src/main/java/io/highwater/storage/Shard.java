@@ -21,7 +21,7 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
     /** What all shards of a store use. */
     record Shared(
             Path dataDir,
-            StoreStatus status,
+            StoreStatus status, Headroom headroom,
             ChunkPool pool,
             Journal journal,
             SegmentWriter writer,
@@ -83,6 +83,11 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
     }
 
     @Override
+    public DiskSpace space() {
+        return shared.headroom().space();
+    }
+
+    @Override
     public void flush() {
         if (!unflushed.isEmpty()) {
             List<Change> changes = unflushed;
@@ -113,6 +118,7 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
     Change.Append append(
             StoredLog log, ByteBuffer source, int at, long baseOffset, int leaderEpoch, long segmentBytes) {
         Change.Append batch = tail.store(log, source, at, baseOffset, leaderEpoch, segmentBytes);
+        shared.headroom().taken(batch.sizeBytes());
         submit(batch);
         tail.settle();
         return batch;

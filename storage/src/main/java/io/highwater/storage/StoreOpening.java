@@ -18,7 +18,7 @@ final class StoreOpening {
     private static final String LOCK_FILE = "store.lock";
 
     /** What a running store is made of. */
-    record Opened(Identity identity, StoredLogs stored, Collection<StoredLog> logs, JournalRing ring) {}
+    record Opened(Identity identity, StoredLogs stored, Collection<StoredLog> logs, JournalRing ring, Headroom headroom) {}
 
     private final Disk disk;
     private final StoreSettings settings;
@@ -45,6 +45,9 @@ final class StoreOpening {
                     + owner + ". Give this broker its own directory.");
         }
         lock(settings.journalDir(), journals.lockFile());
+        long reserveBytes = settings.reserveOn(disk.totalBytes(dataDir));
+        Ballast ballast = new Ballast(disk, dataDir, reserveBytes);
+        ballast.releaseIfNeeded();
 
         Catalog catalog = openCatalog(identity == null);
         StoredLogs stored = openFiles.add(new StoredLogs(disk, dataDir, catalog, reader, remover, status));
@@ -64,7 +67,8 @@ final class StoreOpening {
         JournalRing ring = startJournal(
                 catalog, Math.max(stored.journalPosition(), catalog.checkpoint().syncedThrough()));
         stored.reach(ring.head());
-        return new Opened(identity, stored, recovery.logs(), ring);
+        Headroom headroom = new Headroom(disk, settings, ring, stored, ballast, reserveBytes);
+        return new Opened(identity, stored, recovery.logs(), ring, headroom);
     }
 
     private void lock(Path directory, Path lockFile) throws IOException {

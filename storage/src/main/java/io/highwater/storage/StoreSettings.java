@@ -1,5 +1,6 @@
 package io.highwater.storage;
 
+import org.jspecify.annotations.Nullable;
 import io.highwater.storage.disk.Disk;
 import java.nio.file.Path;
 
@@ -9,11 +10,15 @@ import java.nio.file.Path;
  * @param journalDir may be the data directory, or lie on a disk of its own
  * @param journalBytes the size of the journal; a batch may take up to a third of it
  * @param tailBytes the memory for recent batches, over all shards
+ * @param reserveBytes the free space that clients cannot fill; null for a share of the disk
  */
-public record StoreSettings(Path dataDir, Path journalDir, long journalBytes, long tailBytes) {
+public record StoreSettings(Path dataDir, Path journalDir, long journalBytes, long tailBytes, @Nullable Long reserveBytes) {
     public static final long DEFAULT_JOURNAL_BYTES = 256L << 20;
     public static final long DEFAULT_TAIL_BYTES = 64L << 20;
     private static final long MIN_BYTES = 64 << 10;
+    private static final long LEAST_DEFAULT_RESERVE_BYTES = 128L << 20;
+    private static final long MOST_DEFAULT_RESERVE_BYTES = 1L << 30;
+    private static final int DISK_PER_RESERVE = 20;
 
     public StoreSettings {
         dataDir = dataDir.toAbsolutePath().normalize();
@@ -29,14 +34,23 @@ public record StoreSettings(Path dataDir, Path journalDir, long journalBytes, lo
 
     /** The default sizes, with the journal in the data directory. */
     public static StoreSettings in(Path dataDir) {
-        return new StoreSettings(dataDir, dataDir, DEFAULT_JOURNAL_BYTES, DEFAULT_TAIL_BYTES);
+        return new StoreSettings(dataDir, dataDir, DEFAULT_JOURNAL_BYTES, DEFAULT_TAIL_BYTES, null);
     }
 
     public StoreSettings withJournalDir(Path directory) {
-        return new StoreSettings(dataDir, directory, journalBytes, tailBytes);
+        return new StoreSettings(dataDir, directory, journalBytes, tailBytes, reserveBytes);
     }
 
     public StoreSettings withSizes(long newJournalBytes, long newTailBytes) {
-        return new StoreSettings(dataDir, journalDir, newJournalBytes, newTailBytes);
+        return new StoreSettings(dataDir, journalDir, newJournalBytes, newTailBytes, reserveBytes);
+    }
+
+    public StoreSettings withReserve(@Nullable Long bytes) {
+        return new StoreSettings(dataDir, journalDir, journalBytes, tailBytes, bytes);
+    }
+
+    long reserveOn(long diskBytes) {
+        long share = Math.min(diskBytes / DISK_PER_RESERVE, MOST_DEFAULT_RESERVE_BYTES);
+        return reserveBytes != null ? reserveBytes : Math.max(share, LEAST_DEFAULT_RESERVE_BYTES);
     }
 }

@@ -9,6 +9,7 @@ package io.highwater.storage;
  * @param freeDiskBytes on the data disk or the journal disk, whichever has less
  * @param dataDiskBytes the size of the data disk
  * @param freeDataDiskBytes what is usable of it
+ * @param writableBytes what clients may still write, which leaves out the reserve and all that is owed to the disk
  */
 public record StoreStatistics(
         long journalWrittenBytes,
@@ -16,4 +17,4 @@ public record StoreStatistics(
         long memoryBytes,
         long freeDiskBytes,
         long dataDiskBytes,
-        long freeDataDiskBytes) {}
+        long freeDataDiskBytes, long writableBytes, DiskSpace space) {}

@@ -108,6 +108,17 @@ final class StoredLogs implements Closeable {
         return dirty.isEmpty() && gone.isEmpty();
     }
 
+    /** What the batches that wait here will take on the disk. A log's first also needs a directory and small files. */
+    long owedBytes() {
+        long bytes = 0;
+        for (StoredLog log : dirty.keySet()) {
+            if (log.unwrittenBytes > 0) {
+                bytes += log.unwrittenBytes + (log.state.isEmpty() ? 4L : 1L) * Disk.BLOCK_BYTES;
+            }
+        }
+        return bytes;
+    }
+
     void writeAllUnwritten() throws IOException {
         for (StoredLog log : dirty.keySet()) {
             appender.writeUnwritten(log);

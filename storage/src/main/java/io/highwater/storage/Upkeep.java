@@ -40,7 +40,7 @@ final class Upkeep {
     /** From any thread. */
     boolean isDue() {
         Now now = status.now();
-        return now != null && (nextUptimeMillis <= now.uptimeMillis() || !reconsidered.isEmpty() || clockJumped(now));
+        return now != null && (nextUptimeMillis <= now.uptimeMillis() || !reconsidered.isEmpty() || clockJumped(now) || compactions.hasReports());
     }
 
     private boolean clockJumped(Now now) {

@@ -58,8 +58,8 @@ final class Coordinator<S extends CoordinatorState> implements CoordinatorContex
     }
 
     <T> void run(Operation<S, T> operation, boolean writes, CompletableFuture<T> caller) {
-        if (underMinIsr() && (writes || writer.committed() < writer.written())) {
-            caller.completeExceptionally(tooFewReplicas());
+        if (stalled() && (writes || writer.committed() < writer.written())) {
+            caller.completeExceptionally(whyStalled());
             return;
         }
         if (writes && writer.backlogged()) {
@@ -81,11 +81,11 @@ final class Coordinator<S extends CoordinatorState> implements CoordinatorContex
     }
 
     void tick(long elapsedMillis) {
-        if (serving && !underMinIsr()) {
-            timers.advance(elapsedMillis, this::operate);
+        if (serving && !stalled()) {
+timers.advance(elapsedMillis, this::operate);
         } else if (answers.anyOpen()) {
             // They wait for a timer or a commit, and neither comes until the replicas are back.
-            answers.refuseOpen(tooFewReplicas());
+            answers.refuseOpen(whyStalled());
         }
     }
 
@@ -153,6 +153,9 @@ final class Coordinator<S extends CoordinatorState> implements CoordinatorContex
             drop(seat.notCoordinator());
         } else {
             LOG.warn("Loading {} again, because a write failed: {}", seat, refusal.getMessage());
+if (refusal.code() == ErrorCode.KAFKA_STORAGE_ERROR) {
+seat.backOff();
+}
             drop(seat.unavailable("could not commit a write. Try again"));
         }
     }
@@ -199,8 +202,8 @@ final class Coordinator<S extends CoordinatorState> implements CoordinatorContex
 
     @Override
     public void confirmLeadership() {
-        if (underMinIsr()) {
-            unconfirmable = true;
+        if (stalled()) {
+unconfirmable = true;
         } else {
             writer.probe();
         }
@@ -239,7 +242,7 @@ final class Coordinator<S extends CoordinatorState> implements CoordinatorContex
         answers.operationEnded(writer.written());
         if (unconfirmable) {
             unconfirmable = false;
-            answers.refuseOpen(tooFewReplicas());
+            answers.refuseOpen(whyStalled());
         }
         answers.releaseUpTo(writer.committed());
     }
@@ -249,8 +252,12 @@ final class Coordinator<S extends CoordinatorState> implements CoordinatorContex
         return current == null || current.underMinIsr();
     }
 
-    private Refusal tooFewReplicas() {
-        return seat.unavailable("has too few replicas in sync. Bring its brokers back");
+    private boolean stalled() {
+        return underMinIsr() || leader.lackOfSpace(true) != null;
+    }
+
+    private Refusal whyStalled() {
+        return seat.unavailable(underMinIsr() ? "has too few replicas in sync. Bring its brokers back" : "is on disks that are full. Free some space");
     }
 
     private void drop(Refusal refusal) {

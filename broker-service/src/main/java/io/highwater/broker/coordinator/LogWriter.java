@@ -145,6 +145,11 @@ final class LogWriter {
         }
 
         @Override
+public boolean mayUseReserve() {
+return true;
+}
+
+@Override
         public Acks acks() {
             return Acks.ALL;
         }

@@ -20,6 +20,7 @@ import org.springframework.util.unit.DataSize;
  * @param journalDir by default the data directory
  * @param advertisedHost how other services reach this broker
  * @param listeners the Kafka listeners by name; by default one named {@code client}
+ * @param diskReserve the free space that clients cannot fill; by default a share of the disk
  * @param eventLoops by default half the processors, which leaves the others to the disk threads and the kernel
  */
 @ConfigurationProperties("highwater")
@@ -33,7 +34,7 @@ public record BrokerSettings(
         @DefaultValue Map<String, Listener> listeners,
         @Nullable Integer eventLoops,
         @DefaultValue("256MB") DataSize journalSize,
-        @DefaultValue("64MB") DataSize tailSize,
+        @DefaultValue("64MB") DataSize tailSize, @Nullable DataSize diskReserve,
         @DefaultValue Replication replication) {
 
     private static final int CLIENT_BASE_PORT = 9091;
@@ -74,6 +75,7 @@ public record BrokerSettings(
                 dataDir != null && !dataDir.isBlank(),
                 "Set highwater.data-dir to the directory for this broker's logs.");
         require(eventLoops == null || eventLoops >= 1, "highwater.event-loops must be at least 1.");
+        require(diskReserve == null || diskReserve.toMegabytes() >= 32, "highwater.disk-reserve must be at least 32MB.");
         rack = rack == null || rack.isBlank() ? null : rack.strip();
         listeners = listeners.isEmpty() ? Map.of("client", new Listener(null, null, null)) : Map.copyOf(listeners);
     }
@@ -85,7 +87,7 @@ public record BrokerSettings(
 
     StoreSettings store() {
         StoreSettings store = StoreSettings.in(Path.of(Objects.requireNonNull(dataDir)))
-                .withSizes(journalSize.toBytes(), tailSize.toBytes());
+                .withSizes(journalSize.toBytes(), tailSize.toBytes()).withReserve(diskReserve == null ? null : diskReserve.toBytes());
         return journalDir == null || journalDir.isBlank() ? store : store.withJournalDir(Path.of(journalDir));
     }
 

@@ -51,6 +51,11 @@ final class MeteredStore {
                 UUID::randomUUID,
                 FailStop::halt);
         bytes("highwater.disk.free", store, StoreStatistics::freeDiskBytes, meters);
+        bytes("highwater.disk.size", store, StoreStatistics::dataDiskBytes, meters);
+        bytes("highwater.disk.writable", store, StoreStatistics::writableBytes, meters);
+        Gauge.builder("highwater.disk.state", store, reading(figures -> figures.space().ordinal()))
+                .description("0 with ample space, 1 while clients' records are refused, 2 while nothing is appended")
+                .register(meters);
         bytes("highwater.journal.used", store, StoreStatistics::journalUsedBytes, meters);
         bytes("highwater.storage.memory", store, StoreStatistics::memoryBytes, meters);
         FunctionCounter.builder("highwater.journal.written", store, reading(StoreStatistics::journalWrittenBytes))

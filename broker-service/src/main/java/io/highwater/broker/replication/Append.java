@@ -12,6 +12,11 @@ public interface Append extends Outcome<Appended> {
 
     Acks acks();
 
+    /** True for the small writes that let consumers go on and transactions end while a disk is nearly full. */
+    default boolean mayUseReserve() {
+        return false;
+    }
+
     /** How long it may wait for its acknowledgement, before it is refused with REQUEST_TIMED_OUT. */
     int timeoutMillis();
 

@@ -1,5 +1,6 @@
 package io.highwater.broker.replication;
 
+
 import io.highwater.metadata.Move;
 import io.highwater.metadata.Refusal;
 import io.highwater.storage.Batches;
@@ -54,7 +55,7 @@ final class Feed implements Outcome<Batches> {
             previous.cancel();
         }
         follower.subscribed(this, brokerEpoch, leader.log().endOffset(), shard.nowMillis());
-        leader.keepTicking();
+        spaceChanged();
         announceWatermark();
         wake();
     }
@@ -62,6 +63,11 @@ final class Feed implements Outcome<Batches> {
     /** While the follower copies what lies below the horizon, it relies on the markers from this offset on. */
     long needsMarkersFrom() {
         return nextOffset < tombstoneHorizon ? nextOffset : TombstoneHold.NONE;
+    }
+
+    void spaceChanged() {
+        follower.setSpace(stream.space());
+        leader.keepTicking();
     }
 
     boolean newerThan(ToLeader.Subscribe request) {
@@ -95,10 +101,15 @@ final class Feed implements Outcome<Batches> {
 
     /** Asks for a turn on the stream, if there is something to send. */
     void wake() {
+        
         if (cancelled || queued || reading()) {
             return;
         }
-        boolean level = nextOffset >= leader.log().endOffset();
+        if (SpaceRule.starves(follower, leader.partition())) {
+enter(null);
+return;
+}
+boolean level = nextOffset >= leader.log().endOffset();
         backlogSent |= level;
         enter(limitingLane());
         if (!level && (lane == null || lane.allowanceBytes(this) > 0)) {

@@ -1,5 +1,6 @@
 package io.highwater.broker.replication;
 
+import io.highwater.storage.DiskSpace;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.PartitionId;
 import java.util.ArrayDeque;
@@ -25,6 +26,7 @@ final class FollowerStream implements Link.Receiver<ToLeader> {
     private final Queue<Feed> ready = new ArrayDeque<>();
     private final Runnable pump = this::pump;
     private long creditBytes;
+    private DiskSpace space = DiskSpace.AMPLE;
     private boolean pumping;
 
     FollowerStream(
@@ -49,6 +51,9 @@ final class FollowerStream implements Link.Receiver<ToLeader> {
             }
         } else if (message instanceof ToLeader.Credit credit) {
             grant(credit.bytes());
+        } else if (message instanceof ToLeader.Space report) {
+            space = report.space();
+            feeds.values().forEach(Feed::spaceChanged);
         } else if (message instanceof ToLeader.Subscribe request) {
             // The follower may know an epoch first, or last. Either way a newer image is on its way to one of the two.
             if (!serve(request)) {
@@ -78,6 +83,10 @@ final class FollowerStream implements Link.Receiver<ToLeader> {
 
     void send(ToFollower message) {
         link.send(message);
+    }
+
+    DiskSpace space() {
+        return space;
     }
 
     void forget(long subscription) {

@@ -7,7 +7,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A planned change of leader: for a broker that is stopping, on request, or to return to the preferred replica. Appends
+ * A planned change of leader: for a broker that is stopping, whose disk is nearly full, on request, or to return to the preferred replica. Appends
  * pause until the successor has the whole log, so that nothing is lost, acks=1 included.
  */
 final class Handover {
@@ -65,7 +65,7 @@ final class Handover {
             paused = false;
             return;
         }
-        if (!paused && (stopping() || due(successor, nowMillis))) {
+        if (!paused && (stopping() || due(successor, partition, nowMillis))) {
             paused = true;
             pausedMillis = nowMillis;
         }
@@ -79,6 +79,9 @@ final class Handover {
         if (stopping()) {
             return rule.change(
                     replica -> replica.inIsr() && replica != leader, successor, ChangeReason.BROKER_STOPPING);
+        }
+        if (rule.space().relieves(successor, partition)) {
+            return rule.change(Progress::inIsr, successor, ChangeReason.LEADER_DISK_FULL);
         }
         if (requested != null) {
             boolean leaving = !partition.targetReplicas().contains(shard.brokerId);
@@ -97,9 +100,10 @@ final class Handover {
         }
     }
 
-    private boolean due(Progress successor, long nowMillis) {
+    private boolean due(Progress successor, Partition partition, long nowMillis) {
+        boolean urgent = requested != null || rule.space().relieves(successor, partition);
         long proofMillis =
-                requested != null ? 0 : cooldown.stretch(shard.limits.preferredLeaderMillis(), successor, nowMillis);
+                urgent ? 0 : cooldown.stretch(shard.limits.preferredLeaderMillis(), successor, nowMillis);
         return nowMillis >= notBeforeMillis
                 && !proposer.busy()
                 && nowMillis - successor.standingSinceMillis() >= proofMillis
@@ -107,7 +111,15 @@ final class Handover {
     }
 
     private @Nullable Progress successor(Partition partition) {
+        Progress relief = rule.relief(partition);
+        if (relief != null) {
+            return relief;
+        }
         Progress preferred = rule.candidate(partition.preferredLeader());
+        boolean leaving = !partition.targetReplicas().contains(shard.brokerId);
+if (preferred != null && !leaving && rule.space().worseOff(preferred)) {
+            preferred = null;
+        }
         return preferred == null && stopping() ? rule.successor() : preferred;
     }
 

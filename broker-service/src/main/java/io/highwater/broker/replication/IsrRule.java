@@ -13,6 +13,7 @@ final class IsrRule {
     private final ShardContext shard;
     private final List<Progress> replicas;
     private final Progress leader;
+    private final SpaceRule space;
     private final long epochStartOffset;
 
     /** @param replicas all of them, in order of preference */
@@ -20,6 +21,7 @@ final class IsrRule {
         this.shard = shard;
         this.replicas = replicas;
         this.leader = leader;
+        space = new SpaceRule(shard, replicas);
         this.epochStartOffset = epochStartOffset;
     }
 
@@ -62,6 +64,10 @@ final class IsrRule {
     /** Removes whoever holds up commits. Called once a tick. */
     @Nullable
     IsrChange removal(Partition partition, long highWatermark, long endOffset, long elapsedMillis) {
+        Progress full = space.fullFollower(partition, endOffset);
+        if (full != null) {
+            return without(List.of(full), ChangeReason.FOLLOWER_DISK_FULL);
+        }
         int late = 0;
         for (Progress replica : replicas) {
             late += late(replica) ? 1 : 0;
@@ -103,6 +109,22 @@ final class IsrRule {
     @Nullable
     Progress successor() {
         return replicas.stream().filter(this::canTakeOver).findFirst().orElse(null);
+    }
+
+    /** The most preferred ISR member that could take the writes for which the leader has no space. */
+    @Nullable
+    Progress relief(Partition partition) {
+        for (int i = 0; i < replicas.size(); i++) {
+            Progress replica = replicas.get(i);
+            if (space.relieves(replica, partition) && canTakeOver(replica)) {
+                return replica;
+            }
+        }
+        return null;
+    }
+
+    SpaceRule space() {
+        return space;
     }
 
     /** That broker's replica, if it is another ISR member that the controller would accept as leader. */

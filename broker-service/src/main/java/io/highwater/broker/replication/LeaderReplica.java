@@ -201,6 +201,11 @@ final class LeaderReplica extends Role implements PartitionLeader, ShardContext.
     }
 
     @Override
+    public @Nullable Refusal lackOfSpace(boolean mayUseReserve) {
+        return rule.space().refusal(partition, mayUseReserve);
+    }
+
+    @Override
     public void deleteBefore(long offset, int timeoutMillis, Outcome<Long> outcome) {
         deletions.request(offset, timeoutMillis, outcome);
     }

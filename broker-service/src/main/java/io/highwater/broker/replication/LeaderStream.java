@@ -1,5 +1,6 @@
 package io.highwater.broker.replication;
 
+import io.highwater.storage.DiskSpace;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,6 +18,7 @@ final class LeaderStream implements Link.Receiver<ToFollower>, ShardContext.Tick
     private @Nullable Link<ToLeader> link;
     private long retryMillis;
     private int owedBytes;
+    private DiskSpace toldSpace = DiskSpace.AMPLE;
 
     LeaderStream(ShardContext shard, LeaderStreams streams, Route route) {
         this.shard = shard;
@@ -29,6 +31,8 @@ final class LeaderStream implements Link.Receiver<ToFollower>, ShardContext.Tick
         if (link == null && shard.nowMillis() >= retryMillis) {
             link = shard.peers.connect(route, this);
             link.send(new ToLeader.Credit(shard.limits.windowBytes()));
+            toldSpace = DiskSpace.AMPLE;
+            tellSpace();
         }
     }
 
@@ -76,9 +80,19 @@ final class LeaderStream implements Link.Receiver<ToFollower>, ShardContext.Tick
     }
 
     void returnCredit() {
-        if (owedBytes >= shard.limits.windowBytes() / 4 && shard.logs.hasRoom()) {
+        tellSpace();
+        if (owedBytes >= shard.limits.windowBytes() / 4 && shard.logs.hasRoom() && toldSpace != DiskSpace.FULL) {
             send(new ToLeader.Credit(owedBytes));
             owedBytes = 0;
+        }
+    }
+
+    /** A full follower stays subscribed, because it must hear of deletions: they are what frees its disk. */
+    private void tellSpace() {
+        DiskSpace space = shard.logs.space();
+        if (space != toldSpace) {
+            toldSpace = space;
+            send(new ToLeader.Space(space));
         }
     }
 

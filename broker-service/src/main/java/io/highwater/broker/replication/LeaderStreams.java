@@ -26,7 +26,7 @@ final class LeaderStreams {
         streams.remove(route);
     }
 
-    void roomFreed() {
+    void roomChanged() {
         streams.values().forEach(LeaderStream::returnCredit);
     }
 }

@@ -91,6 +91,11 @@ final class LeaderWrites {
             append.turnAway(tooFewReplicas(ErrorCode.NOT_ENOUGH_REPLICAS));
             return;
         }
+        Refusal noSpace = leader.lackOfSpace(append.mayUseReserve());
+        if (noSpace != null) {
+            append.turnAway(noSpace);
+            return;
+        }
         long endBefore = leader.log().endOffset();
         int sizeBytes = append.batch().bytes().remaining();
         Appended appended;

@@ -1,5 +1,7 @@
 package io.highwater.broker.replication;
 
+import org.jspecify.annotations.Nullable;
+import io.highwater.metadata.Refusal;
 import io.highwater.storage.Outcome;
 
 /** A partition that this broker leads, as clients may use it. Its watchers run a last time when the leadership ends. */
@@ -8,6 +10,10 @@ public interface PartitionLeader extends ReadableReplica {
 
     /** False until the high watermark has reached this epoch's start; before that it may be behind a predecessor's. */
     boolean highWatermarkCurrent();
+
+    /** What a write would be refused with now, because disks are full. Null if there is space for it. */
+    @Nullable
+    Refusal lackOfSpace(boolean mayUseReserve);
 
     /**
      * Deletes the records below an offset, or below the {@link #HIGH_WATERMARK}, whatever the topic's cleanup policy.

@@ -1,5 +1,6 @@
 package io.highwater.broker.replication;
 
+import io.highwater.storage.DiskSpace;
 import io.highwater.metadata.Partition;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ final class Progress {
     private long advancedMillis;
     private @Nullable Feed feed;
     private boolean hasReaders;
+    private DiskSpace space = DiskSpace.AMPLE;
 
     // Lag is the age of a mark: the leader's log end at some moment, kept until the replica has synced that far.
     private boolean behind = true;
@@ -73,6 +75,15 @@ final class Progress {
         return inIsr()
                 || partition.elr().contains(brokerId)
                 || (standing == Standing.PROPOSED && itsBrokerEpoch == brokerEpoch);
+    }
+
+    /** How full a follower's disk was when it last said. */
+    DiskSpace space() {
+        return space;
+    }
+
+    void setSpace(DiskSpace reported) {
+        space = reported;
     }
 
     Probation probation() {

@@ -98,6 +98,7 @@ final class Proposer {
         }
         // A planned handover is not retried: writers are waiting on it, and nothing is wrong with this leader.
         boolean planned = proposal.reason() == ChangeReason.PREFERRED_LEADER
+                || proposal.reason() == ChangeReason.LEADER_DISK_FULL
                 || proposal.reason() == ChangeReason.ELECTION_REQUESTED
                 || proposal.reason() == ChangeReason.MOVE_HANDOVER;
         boolean retry = withdrawing() || (error == ErrorCode.NOT_CONTROLLER && !planned);

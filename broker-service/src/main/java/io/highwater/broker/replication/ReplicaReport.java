@@ -1,5 +1,6 @@
 package io.highwater.broker.replication;
 
+
 import io.highwater.broker.replication.Progress.Standing;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.Partition;
@@ -58,6 +59,8 @@ final class ReplicaReport {
             return OutOfSyncReason.BROKER_STOPPING;
         } else if (progress.feed() == null) {
             return OutOfSyncReason.NOT_CONNECTED;
+        } else if (SpaceRule.starves(progress, partition)) {
+            return OutOfSyncReason.DISK_FULL;
         } else if (partition.movingIn(progress.brokerId())) {
             return OutOfSyncReason.MOVING_IN;
         }

@@ -1,5 +1,7 @@
 package io.highwater.broker.replication;
 
+import java.util.Objects;
+import io.highwater.storage.DiskSpace;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Partition;
@@ -30,6 +32,7 @@ public final class ReplicaShard implements Replicas {
     private final Map<PartitionId, Replica> replicas = new LinkedHashMap<>();
     private final Set<FollowerStream> followerStreams = new LinkedHashSet<>();
     private final Set<LeaderWrites> awaitingRoom = new LinkedHashSet<>();
+    private DiskSpace space = DiskSpace.AMPLE;
 
     /** @param atTurnEnd runs a task once the loop has taken in all that is ready */
     public ReplicaShard(
@@ -75,6 +78,11 @@ public final class ReplicaShard implements Replicas {
 
     /** Called every few tens of milliseconds. */
     public void tick(long monotonicMillis, long wallClockMillis) {
+        if (space != shard.logs.space()) {
+            space = shard.logs.space();
+            parts.streams().roomChanged();
+            replicas.values().stream().map(Replica::leader).filter(Objects::nonNull).forEach(LeaderReplica::keepTicking);
+        }
         shard.tick(monotonicMillis, wallClockMillis);
     }
 
@@ -243,7 +251,7 @@ public final class ReplicaShard implements Replicas {
         /** Followers go first, since other leaders' commits wait on them. Then partitions take turns, a batch each. */
         @Override
         public void roomFreed() {
-            parts.streams().roomFreed();
+            parts.streams().roomChanged();
             while (shard.logs.hasRoom() && !awaitingRoom.isEmpty()) {
                 LeaderWrites writes = awaitingRoom.iterator().next();
                 awaitingRoom.remove(writes);

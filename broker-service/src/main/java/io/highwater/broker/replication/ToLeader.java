@@ -1,5 +1,6 @@
 package io.highwater.broker.replication;
 
+import io.highwater.storage.DiskSpace;
 import io.highwater.metadata.PartitionId;
 
 /** What a follower says on a replication stream. */
@@ -30,4 +31,7 @@ public sealed interface ToLeader {
 
     /** The leader may send this many more bytes of batches on the stream. */
     record Credit(int bytes) implements ToLeader {}
+
+    /** How full the follower's disk is, if not ample or no longer as last said. It holds for the whole stream. */
+    record Space(DiskSpace space) implements ToLeader {}
 }

@@ -1,5 +1,6 @@
 package io.highwater.broker.stream;
 
+import io.highwater.storage.DiskSpace;
 import io.highwater.broker.loop.OutgoingBytes;
 import io.highwater.broker.replication.ToFollower;
 import io.highwater.broker.replication.ToLeader;
@@ -27,6 +28,7 @@ final class StreamFormat {
     private static final byte WATERMARK = 6;
     private static final byte DATA = 7;
     private static final byte RESET = 8;
+    private static final byte SPACE = 9;
     private static final int DATA_HEADER_BYTES = 37;
 
     private StreamFormat() {}
@@ -40,6 +42,8 @@ final class StreamFormat {
                     .writeLong(synced.startOffset());
         } else if (message instanceof ToLeader.Credit credit) {
             fields.writeByte(CREDIT).writeInt(credit.bytes());
+        } else if (message instanceof ToLeader.Space report) {
+            fields.writeByte(SPACE).writeByte(report.space().ordinal());
         } else if (message instanceof ToLeader.Unsubscribe unsubscribe) {
             fields.writeByte(UNSUBSCRIBE).writeLong(unsubscribe.subscription());
         } else if (message instanceof ToLeader.Subscribe subscribe) {
@@ -95,6 +99,7 @@ final class StreamFormat {
             case SYNCED, WATERMARK -> 25;
             case RESET -> 29;
             case CREDIT -> 5;
+case SPACE -> 2;
             case DIVERGED -> 21;
             case DATA ->
                 in.readableBytes() < DATA_HEADER_BYTES
@@ -110,6 +115,7 @@ final class StreamFormat {
         return switch (type) {
             case SYNCED -> new ToLeader.Synced(in.readLong(), in.readLong(), in.readLong());
             case CREDIT -> new ToLeader.Credit(in.readInt());
+            case SPACE -> new ToLeader.Space(DiskSpace.values()[in.readByte()]);
             case UNSUBSCRIBE -> new ToLeader.Unsubscribe(in.readLong());
             case SUBSCRIBE ->
                 new ToLeader.Subscribe(

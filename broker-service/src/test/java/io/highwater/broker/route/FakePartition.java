@@ -1,5 +1,6 @@
 package io.highwater.broker.route;
 
+import io.highwater.metadata.Refusal;
 import io.highwater.broker.replication.PartitionLeader;
 import io.highwater.storage.Batches;
 import io.highwater.storage.EpochEnd;
@@ -78,6 +79,11 @@ public final class FakePartition implements PartitionLeader {
     @Override
     public long highWatermark() {
         return highWatermark;
+    }
+
+    @Override
+    public Refusal lackOfSpace(boolean mayUseReserve) {
+        return null;
     }
 
     @Override

@@ -10,5 +10,6 @@ public enum OutOfSyncReason {
     /** A move has added it, and it is copying the log. */
     MOVING_IN,
     ON_PROBATION,
+    DISK_FULL,
     DAMAGED
 }

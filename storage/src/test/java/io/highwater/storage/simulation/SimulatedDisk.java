@@ -30,6 +30,7 @@ public final class SimulatedDisk implements Disk {
     private long operations;
     private long failFrom = Long.MAX_VALUE;
     private long freeBytes = TOTAL_BYTES;
+    private long capacityBytes = TOTAL_BYTES;
     private long bytesRead;
     private int openFiles;
     private boolean lengthChanged;
@@ -50,6 +51,21 @@ public final class SimulatedDisk implements Disk {
     /** What it reports. Writes succeed regardless. */
     public synchronized void setFreeBytes(long bytes) {
         freeBytes = bytes;
+    }
+
+    /** From now on files take space, and a write that finds none fails. */
+    public synchronized void limitTo(long bytes) {
+        capacityBytes = bytes;
+    }
+
+    public synchronized long usedBytes() {
+        return usedBytes(root);
+    }
+
+    private static long usedBytes(SimulatedNode node) {
+        return node instanceof SimulatedDirectory directory
+                ? directory.names().stream().mapToLong(name -> usedBytes(directory.get(name))).sum()
+                : ((SimulatedFile) node).sizeBytes();
     }
 
     /** How many changes and syncs there have been. */
@@ -182,7 +198,7 @@ public final class SimulatedDisk implements Disk {
 
     @Override
     public synchronized long freeBytes(Path directory) {
-        return freeBytes;
+        return capacityBytes == TOTAL_BYTES ? freeBytes : Math.max(0, capacityBytes - usedBytes());
     }
 
     @Override
@@ -248,7 +264,11 @@ public final class SimulatedDisk implements Disk {
         public void write(ByteBuffer from, long position) throws IOException {
             synchronized (SimulatedDisk.this) {
                 check(from, position);
-                lengthChanged |= position + from.remaining() > file.sizeBytes();
+                long growth = position + from.remaining() - file.sizeBytes();
+if (capacityBytes != TOTAL_BYTES && growth > freeBytes(Path.of("/"))) {
+throw new IOException("No space left on device");
+}
+lengthChanged |= growth > 0;
                 // The first write that fails was under way, and may reach the drive in part.
                 if (operations <= failFrom) {
                     file.write(from, position, access == Access.WRITE_BLOCKS_SYNCED && operations < failFrom);
