@@ -102,6 +102,9 @@ public final class ClusterCommand {
         }
         cluster.adopt(plan);
         try {
+            if (plan.controllers() > earlier.controllers()) {
+                introduceControllers(running);
+            }
             cluster.launch(cluster.nodes());
         } catch (ClusterException e) {
             // A setting that keeps a node from starting must not spoil the next attempt.
@@ -118,6 +121,19 @@ public final class ClusterCommand {
         if (!running.isEmpty() && !plan.sharedSettings().equals(earlier.sharedSettings())) {
             out.println("These nodes were running, and keep their earlier settings until they restart: " + running);
         }
+    }
+
+    /** Every node must know the new controllers before one of those can become active, so they start last. */
+    private void introduceControllers(List<NodeProcess> running) {
+        for (NodeProcess node : running) {
+            if (node.node().role() != Role.CONTROLLER) {
+                out.println("Restarting " + node + ", so that it knows the new controllers.");
+                node.stop();
+                node.launch();
+                new Readiness(cluster).becomesReady(node, List.of(node), REJOIN_LIMIT);
+            }
+        }
+        cluster.controller(1).stop();
     }
 
     private void down(boolean wipe) {

@@ -47,9 +47,9 @@ record UpRequest(OptionalInt brokers, OptionalInt controllers, Optional<Ports> p
 
     /** @param removed brokers of the plan that have left the cluster. They do not count, and their ids stay taken */
     ClusterPlan appliedTo(ClusterPlan earlier, Set<Integer> removed) {
-        if (controllers.orElse(earlier.controllers()) != earlier.controllers()) {
+        if (controllers.orElse(earlier.controllers()) < earlier.controllers()) {
             throw new ClusterException(
-                    ("This cluster was made with --controllers %d, and that cannot change. Start again"
+                    ("This cluster has %d controllers, and their group cannot shrink. Start again"
                                     + " with bin/cluster down --wipe, or use another HIGHWATER_DIR.")
                             .formatted(earlier.controllers()));
         }
@@ -73,6 +73,6 @@ record UpRequest(OptionalInt brokers, OptionalInt controllers, Optional<Ports> p
                 merged.remove(key);
             }
         });
-        return new ClusterPlan(earlier.controllers(), all, ports.orElse(earlier.ports()), merged);
+        return new ClusterPlan(controllers.orElse(earlier.controllers()), all, ports.orElse(earlier.ports()), merged);
     }
 }
