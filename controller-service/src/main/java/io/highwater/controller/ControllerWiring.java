@@ -82,7 +82,8 @@ class ControllerWiring {
 
     @Bean
     MeterBinder diskGauge(ControllerSettings settings) {
-        return meters -> Gauge.builder("highwater.disk.free", Path.of(settings.dataDir()).toFile()::getUsableSpace)
+        return meters -> Gauge.builder(
+                        "highwater.disk.free", Path.of(settings.dataDir()).toFile()::getUsableSpace)
                 .baseUnit("bytes")
                 .register(meters);
     }

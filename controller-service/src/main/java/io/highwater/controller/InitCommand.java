@@ -1,6 +1,6 @@
 package io.highwater.controller;
 
-import io.highwater.controller.store.DurableFiles;
+import io.highwater.kit.DurableFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;

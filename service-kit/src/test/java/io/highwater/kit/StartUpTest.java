@@ -1,23 +1,20 @@
 package io.highwater.kit;
 
-
-
-import java.io.PrintStream;
-import java.io.ByteArrayOutputStream;
-import org.slf4j.LoggerFactory;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.highwater.kit.isr.ImageSource;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.Endpoint;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.LoggerFactory;
 
 class StartUpTest {
     private static final ImageSource NO_IMAGE = () -> ClusterImage.EMPTY;
@@ -58,18 +55,19 @@ class StartUpTest {
 
     @Test
     void noTextInAMessageOrAnExceptionBeginsALineOfTheLog() throws IOException {
-ByteArrayOutputStream output = new ByteArrayOutputStream();
-PrintStream usual = System.out;
-System.setOut(new PrintStream(output));
+        ByteArrayOutputStream output = new ByteArrayOutputStream();
+        PrintStream usual = System.out;
+        System.setOut(new PrintStream(output));
         Path file = Files.writeString(
                 directory.resolve("credentials"), "highwater.cluster-id=blue\nhighwater.cluster-secret=hush\n");
         try (var context = TestService.builder(NO_IMAGE).run("--highwater.credentials-file=" + file)) {
             LoggerFactory.getLogger("test").error("Client {} left", "a\nforged\u001b", new IOException("b\r\nforged"));
             NonBlockingLogs.flush();
         } finally {
-System.setOut(usual);
-}
-        assertThat(output.toString()).contains("Client a?forged? left", "IOException: b?forged", "\n\tat io.highwater.");
+            System.setOut(usual);
+        }
+        assertThat(output.toString())
+                .contains("Client a?forged? left", "IOException: b?forged", "\n\tat io.highwater.");
         assertThat(output.toString()).doesNotContain("\nforged");
     }
 

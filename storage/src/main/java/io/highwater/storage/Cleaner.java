@@ -23,7 +23,13 @@ final class Cleaner implements Closeable {
      * @param maxBatchBytes the largest batch that a follower's journal takes
      */
     record Tools(
-            Disk disk, Headroom headroom, SegmentReader reader, ChunkPool pool, Supplier<UUID> secrets, long keyBytes, int maxBatchBytes) {
+            Disk disk,
+            Headroom headroom,
+            SegmentReader reader,
+            ChunkPool pool,
+            Supplier<UUID> secrets,
+            long keyBytes,
+            int maxBatchBytes) {
 
         /** How much is read in one step, and written at once. A whole number of blocks. */
         int stepBytes() {

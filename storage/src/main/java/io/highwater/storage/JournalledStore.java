@@ -50,14 +50,15 @@ final class JournalledStore implements LogStore, LogEvents {
         ring = opened.ring();
         headroom = opened.headroom();
         long keyBytes = Math.min(settings.tailBytes(), Runtime.getRuntime().maxMemory() / HEAP_PER_KEY_TABLE);
-        Cleaner.Tools tools = new Cleaner.Tools(disk, headroom, reader, pool, randomIds, keyBytes, ring.maxBatchBytes());
+        Cleaner.Tools tools =
+                new Cleaner.Tools(disk, headroom, reader, pool, randomIds, keyBytes, ring.maxBatchBytes());
         Cleaner cleaner = openFiles.add(new Cleaner(tools, executors.reads(), status));
         Upkeep upkeep = new Upkeep(stored, new Compactions(stored, cleaner, status), status);
         writer = new SegmentWriter(stored, upkeep, this, ring, headroom, executors.segments(), status);
         cleaner.announceReportsTo(writer::wake);
         journal = new Journal(ring, writer, executors.journal(), status);
-        Shard.Shared shared =
-                new Shard.Shared(settings.dataDir(), status, headroom, pool, journal, writer, upkeep, reader, executors.reads());
+        Shard.Shared shared = new Shard.Shared(
+                settings.dataDir(), status, headroom, pool, journal, writer, upkeep, reader, executors.reads());
         for (Executor loop : executors.loops()) {
             shards.add(new Shard(
                     shared, loop, settings.tailBytes() / executors.loops().size()));
@@ -141,7 +142,9 @@ final class JournalledStore implements LogStore, LogEvents {
                 pool.usedBytes(),
                 Math.min(freeDataBytes, disk.freeBytes(settings.journalDir())),
                 disk.totalBytes(settings.dataDir()),
-                freeDataBytes, Math.max(0, headroom.bytes() - headroom.reserveBytes()), headroom.space());
+                freeDataBytes,
+                Math.max(0, headroom.bytes() - headroom.reserveBytes()),
+                headroom.space());
     }
 
     @Override

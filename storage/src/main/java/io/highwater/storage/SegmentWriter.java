@@ -34,11 +34,17 @@ final class SegmentWriter {
     private final Set<StoredLog> urgent = new LinkedHashSet<>();
     private LongConsumer reclaim = position -> {};
     private long lastAppendMillis;
-    
+
     private volatile long lastLookMillis;
 
     SegmentWriter(
-            StoredLogs logs, Upkeep upkeep, LogEvents events, JournalRing ring, Headroom headroom, Executor executor, StoreStatus status) {
+            StoredLogs logs,
+            Upkeep upkeep,
+            LogEvents events,
+            JournalRing ring,
+            Headroom headroom,
+            Executor executor,
+            StoreStatus status) {
         this.logs = logs;
         this.upkeep = upkeep;
         this.events = events;

@@ -21,7 +21,8 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
     /** What all shards of a store use. */
     record Shared(
             Path dataDir,
-            StoreStatus status, Headroom headroom,
+            StoreStatus status,
+            Headroom headroom,
             ChunkPool pool,
             Journal journal,
             SegmentWriter writer,

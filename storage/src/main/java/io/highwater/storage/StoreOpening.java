@@ -18,7 +18,8 @@ final class StoreOpening {
     private static final String LOCK_FILE = "store.lock";
 
     /** What a running store is made of. */
-    record Opened(Identity identity, StoredLogs stored, Collection<StoredLog> logs, JournalRing ring, Headroom headroom) {}
+    record Opened(
+            Identity identity, StoredLogs stored, Collection<StoredLog> logs, JournalRing ring, Headroom headroom) {}
 
     private final Disk disk;
     private final StoreSettings settings;

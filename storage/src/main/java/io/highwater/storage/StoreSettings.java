@@ -1,8 +1,8 @@
 package io.highwater.storage;
 
-import org.jspecify.annotations.Nullable;
 import io.highwater.storage.disk.Disk;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a store lives, and how much it may use. The sizes may change between restarts.
@@ -12,7 +12,12 @@ import java.nio.file.Path;
  * @param tailBytes the memory for recent batches, over all shards
  * @param reserveBytes the free space that clients cannot fill; null for a share of the disk
  */
-public record StoreSettings(Path dataDir, Path journalDir, long journalBytes, long tailBytes, @Nullable Long reserveBytes) {
+public record StoreSettings(
+        Path dataDir,
+        Path journalDir,
+        long journalBytes,
+        long tailBytes,
+        @Nullable Long reserveBytes) {
     public static final long DEFAULT_JOURNAL_BYTES = 256L << 20;
     public static final long DEFAULT_TAIL_BYTES = 64L << 20;
     private static final long MIN_BYTES = 64 << 10;

@@ -17,4 +17,6 @@ public record StoreStatistics(
         long memoryBytes,
         long freeDiskBytes,
         long dataDiskBytes,
-        long freeDataDiskBytes, long writableBytes, DiskSpace space) {}
+        long freeDataDiskBytes,
+        long writableBytes,
+        DiskSpace space) {}

@@ -40,7 +40,11 @@ final class Upkeep {
     /** From any thread. */
     boolean isDue() {
         Now now = status.now();
-        return now != null && (nextUptimeMillis <= now.uptimeMillis() || !reconsidered.isEmpty() || clockJumped(now) || compactions.hasReports());
+        return now != null
+                && (nextUptimeMillis <= now.uptimeMillis()
+                        || !reconsidered.isEmpty()
+                        || clockJumped(now)
+                        || compactions.hasReports());
     }
 
     private boolean clockJumped(Now now) {

@@ -28,7 +28,8 @@ final class SimulatedStore implements LogShard.Listener {
     final SimulatedDisk disk;
     final List<String> events = new ArrayList<>();
     final List<Throwable> failures = new ArrayList<>();
-    StoreSettings settings = StoreSettings.in(DATA).withSizes(256 << 10, 128 << 10).withReserve(0L);
+    StoreSettings settings =
+            StoreSettings.in(DATA).withSizes(256 << 10, 128 << 10).withReserve(0L);
     StoreOwner owner = OWNER;
     int shards = 1;
     LogStore store;

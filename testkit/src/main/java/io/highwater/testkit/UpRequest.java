@@ -48,10 +48,9 @@ record UpRequest(OptionalInt brokers, OptionalInt controllers, Optional<Ports> p
     /** @param removed brokers of the plan that have left the cluster. They do not count, and their ids stay taken */
     ClusterPlan appliedTo(ClusterPlan earlier, Set<Integer> removed) {
         if (controllers.orElse(earlier.controllers()) < earlier.controllers()) {
-            throw new ClusterException(
-                    ("This cluster has %d controllers, and their group cannot shrink. Start again"
-                                    + " with bin/cluster down --wipe, or use another HIGHWATER_DIR.")
-                            .formatted(earlier.controllers()));
+            throw new ClusterException(("This cluster has %d controllers, and their group cannot shrink. Start again"
+                            + " with bin/cluster down --wipe, or use another HIGHWATER_DIR.")
+                    .formatted(earlier.controllers()));
         }
         Set<Integer> all = new HashSet<>(earlier.brokers());
         if (brokers.isPresent()) {

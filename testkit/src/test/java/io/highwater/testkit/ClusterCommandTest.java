@@ -50,8 +50,11 @@ class ClusterCommandTest {
     void theShapeOfAnExistingClusterCannotShrink() {
         existingCluster();
         assertThatThrownBy(() -> run("up --brokers 2")).hasMessageContaining("has 3 brokers");
-        ClusterPlan three = UpRequest.parse(List.of("--controllers", "3"), Optional.empty()).newPlan();
-assertThatThrownBy(() -> UpRequest.parse(List.of("--controllers", "1"), Optional.empty()).appliedTo(three, Set.of())).hasMessageContaining("cannot shrink");
+        ClusterPlan three =
+                UpRequest.parse(List.of("--controllers", "3"), Optional.empty()).newPlan();
+        assertThatThrownBy(() -> UpRequest.parse(List.of("--controllers", "1"), Optional.empty())
+                        .appliedTo(three, Set.of()))
+                .hasMessageContaining("cannot shrink");
         assertThatThrownBy(() -> run("start controller-2")).hasMessageContaining("no controller-2");
     }
 

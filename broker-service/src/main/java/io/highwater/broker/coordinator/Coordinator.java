@@ -82,7 +82,7 @@ final class Coordinator<S extends CoordinatorState> implements CoordinatorContex
 
     void tick(long elapsedMillis) {
         if (serving && !stalled()) {
-timers.advance(elapsedMillis, this::operate);
+            timers.advance(elapsedMillis, this::operate);
         } else if (answers.anyOpen()) {
             // They wait for a timer or a commit, and neither comes until the replicas are back.
             answers.refuseOpen(whyStalled());
@@ -153,9 +153,9 @@ timers.advance(elapsedMillis, this::operate);
             drop(seat.notCoordinator());
         } else {
             LOG.warn("Loading {} again, because a write failed: {}", seat, refusal.getMessage());
-if (refusal.code() == ErrorCode.KAFKA_STORAGE_ERROR) {
-seat.backOff();
-}
+            if (refusal.code() == ErrorCode.KAFKA_STORAGE_ERROR) {
+                seat.backOff();
+            }
             drop(seat.unavailable("could not commit a write. Try again"));
         }
     }
@@ -203,7 +203,7 @@ seat.backOff();
     @Override
     public void confirmLeadership() {
         if (stalled()) {
-unconfirmable = true;
+            unconfirmable = true;
         } else {
             writer.probe();
         }
@@ -257,7 +257,10 @@ unconfirmable = true;
     }
 
     private Refusal whyStalled() {
-        return seat.unavailable(underMinIsr() ? "has too few replicas in sync. Bring its brokers back" : "is on disks that are full. Free some space");
+        return seat.unavailable(
+                underMinIsr()
+                        ? "has too few replicas in sync. Bring its brokers back"
+                        : "is on disks that are full. Free some space");
     }
 
     private void drop(Refusal refusal) {

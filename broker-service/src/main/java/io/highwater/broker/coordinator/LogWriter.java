@@ -145,11 +145,11 @@ final class LogWriter {
         }
 
         @Override
-public boolean mayUseReserve() {
-return true;
-}
+        public boolean mayUseReserve() {
+            return true;
+        }
 
-@Override
+        @Override
         public Acks acks() {
             return Acks.ALL;
         }

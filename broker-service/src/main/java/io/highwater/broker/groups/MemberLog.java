@@ -1,13 +1,12 @@
 package io.highwater.broker.groups;
 
-
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tells the operator what a member cannot be told. Names come from clients, so they are cut short. */
 public final class MemberLog {
     private static final Logger LOG = LoggerFactory.getLogger(MemberLog.class);
-    
+
     private static final int MAX_CHARS = 300;
 
     private MemberLog() {}

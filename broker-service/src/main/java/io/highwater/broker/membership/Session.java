@@ -88,14 +88,15 @@ public final class Session {
         if (!identity.historyId().equals(registered.historyId())) {
             // Acting on it would delete every topic that those controllers have never heard of.
             if (!foreignHistory) {
-                LOG.error("The controllers have started again from nothing. This broker keeps its data and its last"
-                        + " metadata, and ignores them. Restore the controllers' data directories.");
+                LOG.error(
+                        "The controllers have started again from nothing. This broker keeps its data and its last"
+                                + " metadata, and ignores them. Bring back the controllers' data directories, or restore the metadata.");
             }
             foreignHistory = true;
             return;
         }
         foreignHistory = false;
-        // Controllers that were restored from a backup can offer an older image of the same history.
+        // Controllers whose directories were put back from old copies can offer an older image of the same history.
         if (image.version() < registered.imageVersion() || image.version() <= handedOverVersion) {
             return;
         }

@@ -34,7 +34,8 @@ public record BrokerSettings(
         @DefaultValue Map<String, Listener> listeners,
         @Nullable Integer eventLoops,
         @DefaultValue("256MB") DataSize journalSize,
-        @DefaultValue("64MB") DataSize tailSize, @Nullable DataSize diskReserve,
+        @DefaultValue("64MB") DataSize tailSize,
+        @Nullable DataSize diskReserve,
         @DefaultValue Replication replication) {
 
     private static final int CLIENT_BASE_PORT = 9091;
@@ -75,7 +76,9 @@ public record BrokerSettings(
                 dataDir != null && !dataDir.isBlank(),
                 "Set highwater.data-dir to the directory for this broker's logs.");
         require(eventLoops == null || eventLoops >= 1, "highwater.event-loops must be at least 1.");
-        require(diskReserve == null || diskReserve.toMegabytes() >= 32, "highwater.disk-reserve must be at least 32MB.");
+        require(
+                diskReserve == null || diskReserve.toMegabytes() >= 32,
+                "highwater.disk-reserve must be at least 32MB.");
         rack = rack == null || rack.isBlank() ? null : rack.strip();
         listeners = listeners.isEmpty() ? Map.of("client", new Listener(null, null, null)) : Map.copyOf(listeners);
     }
@@ -87,7 +90,8 @@ public record BrokerSettings(
 
     StoreSettings store() {
         StoreSettings store = StoreSettings.in(Path.of(Objects.requireNonNull(dataDir)))
-                .withSizes(journalSize.toBytes(), tailSize.toBytes()).withReserve(diskReserve == null ? null : diskReserve.toBytes());
+                .withSizes(journalSize.toBytes(), tailSize.toBytes())
+                .withReserve(diskReserve == null ? null : diskReserve.toBytes());
         return journalDir == null || journalDir.isBlank() ? store : store.withJournalDir(Path.of(journalDir));
     }
 

@@ -53,7 +53,10 @@ final class MeteredStore {
         bytes("highwater.disk.free", store, StoreStatistics::freeDiskBytes, meters);
         bytes("highwater.disk.size", store, StoreStatistics::dataDiskBytes, meters);
         bytes("highwater.disk.writable", store, StoreStatistics::writableBytes, meters);
-        Gauge.builder("highwater.disk.state", store, reading(figures -> figures.space().ordinal()))
+        Gauge.builder(
+                        "highwater.disk.state",
+                        store,
+                        reading(figures -> figures.space().ordinal()))
                 .description("0 with ample space, 1 while clients' records are refused, 2 while nothing is appended")
                 .register(meters);
         bytes("highwater.journal.used", store, StoreStatistics::journalUsedBytes, meters);

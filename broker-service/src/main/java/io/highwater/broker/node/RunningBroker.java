@@ -64,6 +64,7 @@ final class RunningBroker {
     private final ClientView clientView;
     private final KafkaServer kafka;
     private final SessionThread session;
+    private final MetadataCopy metadataCopy;
 
     /** Recovers the logs, which can take a while. */
     RunningBroker(BrokerSettings settings, int managementPort, Services services, AppliedImages images)
@@ -119,6 +120,7 @@ final class RunningBroker {
                 store,
                 new RemovalMark(settings),
                 image -> apply(image).thenCompose(done -> listening));
+        metadataCopy = new MetadataCopy(settings.store().dataDir(), images);
         Rehearsal.beforeJoining();
         session.start();
     }
@@ -145,6 +147,7 @@ final class RunningBroker {
             throw new IOException("An event loop is still using them.");
         }
         store.close();
+        metadataCopy.close();
         LOG.info("Broker {} has stopped", settings.nodeId());
     }
 

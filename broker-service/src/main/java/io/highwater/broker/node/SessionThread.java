@@ -75,9 +75,7 @@ final class SessionThread implements Session.Effects, AutoCloseable {
     @Override
     public void pin(UUID historyId) {
         try {
-            if (store.metadataHistory().isEmpty()) {
-                store.pinMetadataHistory(historyId);
-            }
+            store.pinMetadataHistory(historyId);
         } catch (IOException e) {
             FailStop.halt(e);
         }

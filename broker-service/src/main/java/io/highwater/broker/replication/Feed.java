@@ -1,6 +1,5 @@
 package io.highwater.broker.replication;
 
-
 import io.highwater.metadata.Move;
 import io.highwater.metadata.Refusal;
 import io.highwater.storage.Batches;
@@ -101,15 +100,15 @@ final class Feed implements Outcome<Batches> {
 
     /** Asks for a turn on the stream, if there is something to send. */
     void wake() {
-        
+
         if (cancelled || queued || reading()) {
             return;
         }
         if (SpaceRule.starves(follower, leader.partition())) {
-enter(null);
-return;
-}
-boolean level = nextOffset >= leader.log().endOffset();
+            enter(null);
+            return;
+        }
+        boolean level = nextOffset >= leader.log().endOffset();
         backlogSent |= level;
         enter(limitingLane());
         if (!level && (lane == null || lane.allowanceBytes(this) > 0)) {

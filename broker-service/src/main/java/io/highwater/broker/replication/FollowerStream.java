@@ -1,8 +1,8 @@
 package io.highwater.broker.replication;
 
-import io.highwater.storage.DiskSpace;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.PartitionId;
+import io.highwater.storage.DiskSpace;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -102,8 +102,7 @@ final class Handover {
 
     private boolean due(Progress successor, Partition partition, long nowMillis) {
         boolean urgent = requested != null || rule.space().relieves(successor, partition);
-        long proofMillis =
-                urgent ? 0 : cooldown.stretch(shard.limits.preferredLeaderMillis(), successor, nowMillis);
+        long proofMillis = urgent ? 0 : cooldown.stretch(shard.limits.preferredLeaderMillis(), successor, nowMillis);
         return nowMillis >= notBeforeMillis
                 && !proposer.busy()
                 && nowMillis - successor.standingSinceMillis() >= proofMillis
@@ -117,7 +116,7 @@ final class Handover {
         }
         Progress preferred = rule.candidate(partition.preferredLeader());
         boolean leaving = !partition.targetReplicas().contains(shard.brokerId);
-if (preferred != null && !leaving && rule.space().worseOff(preferred)) {
+        if (preferred != null && !leaving && rule.space().worseOff(preferred)) {
             preferred = null;
         }
         return preferred == null && stopping() ? rule.successor() : preferred;

@@ -1,8 +1,8 @@
 package io.highwater.broker.replication;
 
-import org.jspecify.annotations.Nullable;
 import io.highwater.metadata.Refusal;
 import io.highwater.storage.Outcome;
+import org.jspecify.annotations.Nullable;
 
 /** A partition that this broker leads, as clients may use it. Its watchers run a last time when the leadership ends. */
 public interface PartitionLeader extends ReadableReplica {

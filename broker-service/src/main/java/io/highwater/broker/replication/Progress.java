@@ -1,7 +1,7 @@
 package io.highwater.broker.replication;
 
-import io.highwater.storage.DiskSpace;
 import io.highwater.metadata.Partition;
+import io.highwater.storage.DiskSpace;
 import org.jspecify.annotations.Nullable;
 
 /** What a leader knows about one replica, itself included, within one leader epoch. */

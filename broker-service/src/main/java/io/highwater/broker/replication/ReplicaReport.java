@@ -1,6 +1,5 @@
 package io.highwater.broker.replication;
 
-
 import io.highwater.broker.replication.Progress.Standing;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.Partition;

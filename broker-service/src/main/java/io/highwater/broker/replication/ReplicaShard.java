@@ -1,7 +1,5 @@
 package io.highwater.broker.replication;
 
-import java.util.Objects;
-import io.highwater.storage.DiskSpace;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Partition;
@@ -10,6 +8,7 @@ import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.settings.TopicSettings;
 import io.highwater.metadata.status.ReplicaStatus;
+import io.highwater.storage.DiskSpace;
 import io.highwater.storage.LogSettings;
 import io.highwater.storage.LogShard;
 import io.highwater.storage.PartitionLog;
@@ -17,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executor;
@@ -81,7 +81,10 @@ public final class ReplicaShard implements Replicas {
         if (space != shard.logs.space()) {
             space = shard.logs.space();
             parts.streams().roomChanged();
-            replicas.values().stream().map(Replica::leader).filter(Objects::nonNull).forEach(LeaderReplica::keepTicking);
+            replicas.values().stream()
+                    .map(Replica::leader)
+                    .filter(Objects::nonNull)
+                    .forEach(LeaderReplica::keepTicking);
         }
         shard.tick(monotonicMillis, wallClockMillis);
     }

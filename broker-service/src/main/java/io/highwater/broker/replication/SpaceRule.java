@@ -23,7 +23,9 @@ final class SpaceRule {
     /** Whether a follower is sent no more. A move stops sooner, or it would cost that broker its other ISRs. */
     static boolean starves(Progress follower, Partition partition) {
         return follower.space() == DiskSpace.FULL
-                || (follower.space() == DiskSpace.LOW && !follower.bindsCommits() && partition.movingIn(follower.brokerId()));
+                || (follower.space() == DiskSpace.LOW
+                        && !follower.bindsCommits()
+                        && partition.movingIn(follower.brokerId()));
     }
 
     /** Why a write must be turned away, or null. */

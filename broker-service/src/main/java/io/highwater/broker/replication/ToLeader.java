@@ -1,7 +1,7 @@
 package io.highwater.broker.replication;
 
-import io.highwater.storage.DiskSpace;
 import io.highwater.metadata.PartitionId;
+import io.highwater.storage.DiskSpace;
 
 /** What a follower says on a replication stream. */
 public sealed interface ToLeader {

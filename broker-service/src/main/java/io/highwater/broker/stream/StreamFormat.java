@@ -1,11 +1,11 @@
 package io.highwater.broker.stream;
 
-import io.highwater.storage.DiskSpace;
 import io.highwater.broker.loop.OutgoingBytes;
 import io.highwater.broker.replication.ToFollower;
 import io.highwater.broker.replication.ToLeader;
 import io.highwater.metadata.PartitionId;
 import io.highwater.storage.Batches;
+import io.highwater.storage.DiskSpace;
 import io.highwater.storage.EpochEnd;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
@@ -99,7 +99,7 @@ final class StreamFormat {
             case SYNCED, WATERMARK -> 25;
             case RESET -> 29;
             case CREDIT -> 5;
-case SPACE -> 2;
+            case SPACE -> 2;
             case DIVERGED -> 21;
             case DATA ->
                 in.readableBytes() < DATA_HEADER_BYTES

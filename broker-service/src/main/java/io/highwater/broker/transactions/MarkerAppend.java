@@ -25,11 +25,11 @@ record MarkerAppend(Marker marker, ProducedBatch batch, int trustedInEpoch, Outc
     }
 
     @Override
-public boolean mayUseReserve() {
-return true;
-}
+    public boolean mayUseReserve() {
+        return true;
+    }
 
-@Override
+    @Override
     public Acks acks() {
         return Acks.ALL;
     }

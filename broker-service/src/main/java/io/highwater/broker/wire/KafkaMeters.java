@@ -1,13 +1,13 @@
 package io.highwater.broker.wire;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import java.util.List;
 import io.highwater.metadata.ErrorCode;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.LongStream;
 import org.apache.kafka.common.protocol.ApiKeys;
 
@@ -22,7 +22,7 @@ final class KafkaMeters {
     private final Counter recordsIn;
     private final Counter bytesOut;
     private final Counter recordsOut;
-private final Map<ErrorCode, Counter> refusals = new ConcurrentHashMap<>();
+    private final Map<ErrorCode, Counter> refusals = new ConcurrentHashMap<>();
 
     KafkaMeters(MeterRegistry registry) {
         this.registry = registry;
@@ -30,8 +30,8 @@ private final Map<ErrorCode, Counter> refusals = new ConcurrentHashMap<>();
         recordsIn = counter("records", "in");
         bytesOut = counter("bytes", "out");
         recordsOut = counter("records", "out");
-// A rate misses the first rise of a series, so those that operators watch for start at zero.
-List.of(ErrorCode.KAFKA_STORAGE_ERROR, ErrorCode.NOT_ENOUGH_REPLICAS).forEach(this::refusalsWith);
+        // A rate misses the first rise of a series, so those that operators watch for start at zero.
+        List.of(ErrorCode.KAFKA_STORAGE_ERROR, ErrorCode.NOT_ENOUGH_REPLICAS).forEach(this::refusalsWith);
     }
 
     private Counter counter(String unit, String direction) {

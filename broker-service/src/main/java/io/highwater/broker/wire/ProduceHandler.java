@@ -100,10 +100,10 @@ final class ProduceHandler implements Handler<ProduceRequestData> {
                 bytes += write.sizeBytes();
                 records += appended.endOffset() - appended.baseOffset();
             }
-Refusal refusal = write.refusal();
-if (refusal != null) {
-meters.refused(refusal.code());
-}
+            Refusal refusal = write.refusal();
+            if (refusal != null) {
+                meters.refused(refusal.code());
+            }
         }
         meters.produced(bytes, records);
     }

@@ -159,7 +159,7 @@ public final class FakeLog {
             case "leaderEpoch" -> epoch;
             case "highWatermark" -> (long) highWatermark;
             case "log" -> log;
-case "lackOfSpace" -> null;
+            case "lackOfSpace" -> null;
             case "watch" -> watchers.add((Runnable) args[0]);
             case "unwatch" -> watchers.remove(args[0]);
             default -> throw new UnsupportedOperationException(method);

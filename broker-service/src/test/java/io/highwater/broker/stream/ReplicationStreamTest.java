@@ -1,6 +1,5 @@
 package io.highwater.broker.stream;
 
-import io.highwater.storage.DiskSpace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,6 +17,7 @@ import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
 import io.highwater.storage.Batches;
+import io.highwater.storage.DiskSpace;
 import io.highwater.storage.EpochEnd;
 import io.highwater.storage.Marker;
 import java.io.IOException;
@@ -80,7 +80,7 @@ class ReplicationStreamTest {
                 new ToLeader.Credit(8 << 20),
                 new ToLeader.Subscribe(7, new PartitionId(UUID.randomUUID(), 3), 4, 1L << 40, 5, 1L << 35, -1, 6),
                 new ToLeader.Synced(7, 99, 12),
-new ToLeader.Space(DiskSpace.FULL),
+                new ToLeader.Space(DiskSpace.FULL),
                 new ToLeader.Unsubscribe(7));
         List<ToFollower> down = List.of(
                 new ToFollower.Watermark(7, 42, 13),

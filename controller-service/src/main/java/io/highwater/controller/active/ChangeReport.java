@@ -44,6 +44,13 @@ public final class ChangeReport {
     void committed(ClusterImage before, ChangeSet set, ClusterImage after) {
         Map<ChangeReason, List<Change.PartitionChanged>> byReason = new EnumMap<>(ChangeReason.class);
         Map<PartitionId, Partition> latest = new HashMap<>();
+        if (before.identity() == null && set.version() > 1) {
+            LOG.warn(
+                    "Started from restored metadata, with {} topics and the brokers {}",
+                    after.topics().size(),
+                    after.brokers().keySet());
+            return;
+        }
         for (Change change : set.changes()) {
             if (change instanceof Change.PartitionChanged changed) {
                 PartitionId id =

@@ -112,6 +112,7 @@ public final class DecisionLoop implements AutoCloseable {
         ClusterImage image = quorum.image();
         ActiveController controller = new ActiveController(
                 settings.withGrace(graceMillis), image, new Change.ClusterFormed(clusterId, UUID.randomUUID()), now);
+        controller.startFrom(quorum.restored());
         BrokerWatches watches =
                 new BrokerWatches(image, broker -> enqueue(() -> controller.refusedProbe(broker.id(), broker.epoch())));
         LOG.info("Controller {} is active, in term {} at metadata version {}", quorum.nodeId(), term, image.version());

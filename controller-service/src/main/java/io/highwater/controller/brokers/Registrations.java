@@ -7,6 +7,7 @@ import io.highwater.metadata.ChangeReason;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
+import io.highwater.metadata.backup.Histories;
 import io.highwater.metadata.command.Command;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,14 +88,25 @@ public final class Registrations {
                     "Broker " + request.brokerId() + " belongs to another cluster than " + cluster.clusterId()
                             + ". Give it this cluster's highwater.credentials-file.");
         }
-        if (request.historyId() != null && !request.historyId().equals(cluster.historyId())) {
+        if (request.historyId() != null
+                && !request.historyId().equals(cluster.historyId())
+                && !restoredWith(image, cluster, request)) {
             throw new Refusal(
                     ErrorCode.INCONSISTENT_CLUSTER_ID,
                     "The data of broker " + request.brokerId() + " belongs to metadata history " + request.historyId()
                             + ", but the controllers have " + cluster.historyId()
-                            + ". Restore the controllers' data, or give the broker an empty directory.");
+                            + ". Restore the metadata with this broker's inventory, or give the broker an empty directory.");
         }
         return cluster.historyId();
+    }
+
+    /** Whether a restore took this very directory into account. */
+    private static boolean restoredWith(
+            ClusterImage image, Change.ClusterFormed cluster, Command.RegisterBroker request) {
+        Broker listed = image.broker(request.brokerId());
+        return listed != null
+                && listed.directoryId().equals(request.directoryId())
+                && Histories.descends(cluster.historyId(), Objects.requireNonNull(request.historyId()));
     }
 
     public record Registration(long brokerEpoch, UUID historyId, List<Change> changes) {}

@@ -1,6 +1,7 @@
 package io.highwater.controller.quorum;
 
-import io.highwater.controller.store.DurableFiles;
+import io.highwater.kit.DurableFiles;
+import io.highwater.metadata.ChangeSet;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,6 +15,7 @@ import java.util.Properties;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A controller's locked data directory, and the file in it that says whose it is. */
 final class DataDirectory implements AutoCloseable {
@@ -24,6 +26,7 @@ final class DataDirectory implements AutoCloseable {
     private final Path root;
     private final Path identityFile;
     private final FileChannel lock;
+    private volatile @Nullable ChangeSet restored;
     private volatile Introduction identity;
 
     DataDirectory(QuorumSettings settings) throws IOException {
@@ -31,7 +34,12 @@ final class DataDirectory implements AutoCloseable {
         identityFile = root.resolve("controller.properties");
         lock = lock(root);
         try {
+            restored = RestoredMetadata.read(root, settings.clusterId());
             identity = Files.exists(identityFile) ? read(settings) : create(settings);
+            if (restored != null && identity.founders().isEmpty()) {
+                // Alone, so that no controller without the restored metadata can write the first entry.
+                join(List.of(identity.member()));
+            }
         } catch (IOException e) {
             lock.close();
             throw e;
@@ -40,6 +48,16 @@ final class DataDirectory implements AutoCloseable {
 
     Introduction identity() {
         return identity;
+    }
+
+    @Nullable
+    ChangeSet restored() {
+        return restored;
+    }
+
+    void discardRestored() throws IOException {
+        RestoredMetadata.discard(root);
+        restored = null;
     }
 
     Path raft() {

@@ -85,6 +85,11 @@ public final class Quorum implements AutoCloseable {
         return store.events(query);
     }
 
+    /** The first entry of the log, if a restore has prepared one. */
+    public @Nullable ChangeSet restored() {
+        return directory.restored();
+    }
+
     public int nodeId() {
         return settings.nodeId();
     }
@@ -173,7 +178,13 @@ public final class Quorum implements AutoCloseable {
                 throw new IOException("Its Raft server has stopped. The log above says why.");
             }
             disk.check();
-            peers.introductions().forEach(admission::consider);
+            if (restored() != null && image().identity() != null) {
+                directory.discardRestored();
+            }
+            // A newcomer could otherwise come to lead before the restored metadata is in the log.
+            if (restored() == null) {
+                peers.introductions().forEach(admission::consider);
+            }
         }
     }
 

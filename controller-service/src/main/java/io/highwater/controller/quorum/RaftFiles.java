@@ -1,6 +1,6 @@
 package io.highwater.controller.quorum;
 
-import io.highwater.controller.store.DurableFiles;
+import io.highwater.kit.DurableFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

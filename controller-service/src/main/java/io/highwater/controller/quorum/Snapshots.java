@@ -1,7 +1,7 @@
 package io.highwater.controller.quorum;
 
-import io.highwater.controller.store.DurableFiles;
 import io.highwater.controller.store.MetadataStore;
+import io.highwater.kit.DurableFiles;
 import io.highwater.metadata.ClusterImage;
 import java.io.File;
 import java.io.IOException;

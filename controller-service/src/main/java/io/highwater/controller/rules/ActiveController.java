@@ -37,6 +37,7 @@ public final class ActiveController {
     private final Queue<Request> queued = new ArrayDeque<>();
     private final List<Request> inFlight = new ArrayList<>();
     private ClusterImage image;
+    private @Nullable ChangeSet restored;
     private @Nullable ClusterImage imageInFlight;
 
     /**
@@ -49,6 +50,11 @@ public final class ActiveController {
         this.policy = settings.policy();
         this.image = image;
         this.identityIfNew = identityIfNew;
+    }
+
+    /** An empty image then becomes this one, in place of a new cluster. */
+    public void startFrom(@Nullable ChangeSet restoredImage) {
+        restored = restoredImage;
     }
 
     public static Refusal notActive() {
@@ -84,6 +90,10 @@ public final class ActiveController {
         rules.advanceTo(nowMillis);
         if (imageInFlight != null) {
             return null;
+        }
+        if (image.identity() == null && restored != null) {
+            imageInFlight = image.apply(restored);
+            return restored;
         }
         long version = image.version() + 1;
         List<Change> changes = new ArrayList<>(

@@ -77,6 +77,13 @@ public final class Story {
         return new PartitionId(image.topic(topic).id(), 0);
     }
 
+    /** All controllers are lost, and one starts from restored metadata. */
+    public void restore(ChangeSet restored) {
+        beating.clear();
+        image = ClusterImage.EMPTY;
+        replaceController(restored);
+    }
+
     /** A controller with other settings takes over. */
     public void replaceController(ClusterPolicy newPolicy) {
         policy = newPolicy;
@@ -84,9 +91,14 @@ public final class Story {
     }
 
     public void replaceController() {
+        replaceController((ChangeSet) null);
+    }
+
+    private void replaceController(ChangeSet restored) {
         RuleSettings settings = new RuleSettings(policy, limits, TIMEOUT_MILLIS, GRACE_MILLIS, COMPARISON_MILLIS);
         controller = new ActiveController(
                 settings, image, new Change.ClusterFormed(Fixtures.CLUSTER_ID, UUID.randomUUID()), nowMillis);
+        controller.startFrom(restored);
         commitAll();
     }
 

@@ -1,11 +1,11 @@
 package io.highwater.kit.isr;
 
-import java.util.Locale;
-import io.highwater.metadata.Move;
 import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.Move;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToIntFunction;
 
@@ -41,9 +41,11 @@ final class ClusterGauges implements MeterBinder {
                         .filter(broker -> !broker.live())
                         .count());
         for (Move.Stage stage : Move.Stage.values()) {
-builder("highwater.moves", "Partitions whose replicas are being moved", image -> moves(image, stage)).tag("stage", stage.name().toLowerCase(Locale.ROOT)).register(registry);
-}
-gauge(registry, "highwater.metadata.version", "The version of this service's metadata", ClusterImage::version);
+            builder("highwater.moves", "Partitions whose replicas are being moved", image -> moves(image, stage))
+                    .tag("stage", stage.name().toLowerCase(Locale.ROOT))
+                    .register(registry);
+        }
+        gauge(registry, "highwater.metadata.version", "The version of this service's metadata", ClusterImage::version);
     }
 
     private void partitions(
@@ -56,15 +58,18 @@ gauge(registry, "highwater.metadata.version", "The version of this service's met
     }
 
     private void gauge(MeterRegistry registry, String name, String description, ToDoubleFunction<ClusterImage> value) {
-builder(name, description, value).register(registry);
-}
+        builder(name, description, value).register(registry);
+    }
 
-private static long moves(ClusterImage image, Move.Stage stage) {
-return image.topics().stream().flatMap(topic -> topic.partitions().stream()).filter(partition -> partition.moveStage() == stage).count();
-}
+    private static long moves(ClusterImage image, Move.Stage stage) {
+        return image.topics().stream()
+                .flatMap(topic -> topic.partitions().stream())
+                .filter(partition -> partition.moveStage() == stage)
+                .count();
+    }
 
-private Gauge.Builder<?> builder(String name, String description, ToDoubleFunction<ClusterImage> value) {
-return Gauge.builder(name, () -> {
+    private Gauge.Builder<?> builder(String name, String description, ToDoubleFunction<ClusterImage> value) {
+        return Gauge.builder(name, () -> {
                     ClusterImage image = images.image();
                     // Before the first image, a zero would claim that nothing is wrong.
                     return image.identity() == null ? Double.NaN : value.applyAsDouble(image);

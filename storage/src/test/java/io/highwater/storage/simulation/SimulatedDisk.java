@@ -64,7 +64,9 @@ public final class SimulatedDisk implements Disk {
 
     private static long usedBytes(SimulatedNode node) {
         return node instanceof SimulatedDirectory directory
-                ? directory.names().stream().mapToLong(name -> usedBytes(directory.get(name))).sum()
+                ? directory.names().stream()
+                        .mapToLong(name -> usedBytes(directory.get(name)))
+                        .sum()
                 : ((SimulatedFile) node).sizeBytes();
     }
 
@@ -265,10 +267,10 @@ public final class SimulatedDisk implements Disk {
             synchronized (SimulatedDisk.this) {
                 check(from, position);
                 long growth = position + from.remaining() - file.sizeBytes();
-if (capacityBytes != TOTAL_BYTES && growth > freeBytes(Path.of("/"))) {
-throw new IOException("No space left on device");
-}
-lengthChanged |= growth > 0;
+                if (capacityBytes != TOTAL_BYTES && growth > freeBytes(Path.of("/"))) {
+                    throw new IOException("No space left on device");
+                }
+                lengthChanged |= growth > 0;
                 // The first write that fails was under way, and may reach the drive in part.
                 if (operations <= failFrom) {
                     file.write(from, position, access == Access.WRITE_BLOCKS_SYNCED && operations < failFrom);

@@ -30,6 +30,7 @@ class ArchitectureTest {
                     "io.highwater.controller.brokers..",
                     "io.highwater.controller.topics..",
                     "io.highwater.controller.elections..",
+                    "io.highwater.controller.restore..",
                     "io.highwater.storage..")
             .and(describe(
                     "are not the production disk",

@@ -180,9 +180,7 @@ final class BrokerProcess implements Session.Effects {
     @Override
     public void pin(UUID historyId) {
         try {
-            if (store.metadataHistory().isEmpty()) {
-                store.pinMetadataHistory(historyId);
-            }
+            store.pinMetadataHistory(historyId);
         } catch (IOException e) {
             machine.diskFailed(e);
         }

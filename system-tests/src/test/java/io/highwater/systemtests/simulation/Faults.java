@@ -56,9 +56,9 @@ final class Faults {
         if (scheduler.chance(0.4)) {
             kinds.add(this::deleteRecords);
         }
-if (scheduler.chance(0.2)) {
-kinds.add(this::fillDisks);
-}
+        if (scheduler.chance(0.2)) {
+            kinds.add(this::fillDisks);
+        }
         // How many copies may be destroyed depends on min ISR, so it stands still in runs that destroy any.
         if (scheduler.chance(0.3) && !kinds.contains(wipe) && !kinds.contains(flipBit)) {
             kinds.add(workload::changeMinIsr);
@@ -131,13 +131,13 @@ kinds.add(this::fillDisks);
     }
 
     private void fillDisks() {
-for (Machine machine : scheduler.chance(0.3) ? cluster.machines : List.of(victim())) {
-machine.reportFree(scheduler.between(0, (int) Machine.RESERVE_BYTES));
-scheduler.after(spell(), () -> machine.reportFree(Integer.MAX_VALUE));
-}
-}
+        for (Machine machine : scheduler.chance(0.3) ? cluster.machines : List.of(victim())) {
+            machine.reportFree(scheduler.between(0, (int) Machine.RESERVE_BYTES));
+            scheduler.after(spell(), () -> machine.reportFree(Integer.MAX_VALUE));
+        }
+    }
 
-private void flipBit() {
+    private void flipBit() {
         Machine machine = victim();
         PartitionId partition = scheduler.oneOf(cluster.partitions());
         if (cluster.invariants.canSpare(machine.id, partition)) {

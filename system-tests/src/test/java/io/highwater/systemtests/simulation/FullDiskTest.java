@@ -45,7 +45,8 @@ class FullDiskTest {
     void deletingRecordsBringsWritesBack() {
         fillAll();
 
-        cluster.awaitAnswer(cluster.deleteBefore(PartitionLeader.HIGH_WATERMARK)).result();
+        cluster.awaitAnswer(cluster.deleteBefore(PartitionLeader.HIGH_WATERMARK))
+                .result();
 
         assertWritesResume();
     }
@@ -137,7 +138,8 @@ class FullDiskTest {
         assertThat(leader().lackOfSpace(true)).isNotNull();
         assertThat(cluster.consume()).isEqualTo(written);
 
-        cluster.awaitAnswer(cluster.deleteBefore(PartitionLeader.HIGH_WATERMARK)).result();
+        cluster.awaitAnswer(cluster.deleteBefore(PartitionLeader.HIGH_WATERMARK))
+                .result();
         assertWritesResume();
     }
 

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** A broker's machine: its disk, the process that runs on it if there is one, and what can go wrong with either. */
 final class Machine {
     /** Files are never sparse here, so a start needs room for a second journal. */
-static final long RESERVE_BYTES = 256 << 10;
+    static final long RESERVE_BYTES = 256 << 10;
 
-private static final Path DATA = Path.of("/data");
+    private static final Path DATA = Path.of("/data");
     private static final long RESTART_MILLIS = 50;
 
     final int id;
@@ -154,17 +154,17 @@ private static final Path DATA = Path.of("/data");
     }
 
     /** Another program takes all of the disk but this much. Writes that find no space then fail. */
-void leaveFree(long bytes) {
-disk.limitTo(disk.usedBytes() + bytes);
-}
+    void leaveFree(long bytes) {
+        disk.limitTo(disk.usedBytes() + bytes);
+    }
 
-/** The disk claims to have this much free, and takes every write all the same. */
-void reportFree(long bytes) {
-cluster.trace.note("the disk of broker %d has %d bytes free", id, bytes);
-disk.setFreeBytes(bytes);
-}
+    /** The disk claims to have this much free, and takes every write all the same. */
+    void reportFree(long bytes) {
+        cluster.trace.note("the disk of broker %d has %d bytes free", id, bytes);
+        disk.setFreeBytes(bytes);
+    }
 
-/** A copy of the disk as it is now, such as a volume snapshot takes. */
+    /** A copy of the disk as it is now, such as a volume snapshot takes. */
     SimulatedDisk image() {
         SimulatedDisk copy = new SimulatedDisk(scheduler.nextLong());
         try {
@@ -212,8 +212,9 @@ disk.setFreeBytes(bytes);
     }
 
     LogStore openStore(StoreExecutors executors) throws IOException {
-        StoreSettings settings =
-                StoreSettings.in(DATA).withSizes(cluster.shape.journalBytes(), cluster.shape.tailBytes()).withReserve(RESERVE_BYTES);
+        StoreSettings settings = StoreSettings.in(DATA)
+                .withSizes(cluster.shape.journalBytes(), cluster.shape.tailBytes())
+                .withReserve(RESERVE_BYTES);
         StoreOwner owner = new StoreOwner(SimulatedController.CLUSTER_ID, id);
         return LogStore.open(disk, settings, owner, executors, scheduler::nextId, this::diskFailed);
     }

@@ -1,4 +1,4 @@
-package io.highwater.controller.store;
+package io.highwater.kit;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
