@@ -166,7 +166,7 @@ final class BrokerProcess implements Session.Effects {
     /** A broker that is behind may be sent several changes at once, and so skip versions. */
     void offer(ClusterImage image) {
         images.execute(() -> {
-            if (image == cluster.controller.image() || cluster.scheduler.chance(0.5)) {
+            if (image == cluster.controller.image() || (!machine.skipsVersions && cluster.scheduler.chance(0.5))) {
                 sessionThread.execute(() -> session.offer(image));
             }
         });
@@ -192,7 +192,10 @@ final class BrokerProcess implements Session.Effects {
         for (int i = 0; i < shards.size(); i++) {
             int index = i;
             loop(index).execute(() -> {
+                List<PartitionLog> dropped = new ArrayList<>(logs(index));
                 shard(index).apply(image);
+                dropped.removeAll(logs(index));
+                dropped.forEach(log -> cluster.invariants.dropped(id, log.partition()));
                 // Smaller than a topic's settings may ask for.
                 for (PartitionLog log : logs(index)) {
                     TopicSettings topic =

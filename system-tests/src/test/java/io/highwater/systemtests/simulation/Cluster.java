@@ -189,7 +189,8 @@ final class Cluster {
         }
     }
 
-    private <R extends Reply> void insist(Command<R> command) {
+    /** Sends a command until a controller has agreed. */
+    <R extends Reply> void insist(Command<R> command) {
         controller.submit(command, new Answer<>(reply -> {}, refusal -> scheduler.after(100, () -> insist(command))));
     }
 }

@@ -1,5 +1,6 @@
 package io.highwater.systemtests.simulation;
 
+import java.util.Collections;
 import io.highwater.broker.replication.PartitionLeader;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.Partition;
@@ -17,6 +18,7 @@ final class Faults {
     private final Scheduler scheduler;
     private final Workload workload;
     private final List<Runnable> kinds = new ArrayList<>();
+    private final Moves moves;
     private long calmMillis;
 
     Faults(Cluster cluster, Workload workload) {
@@ -60,8 +62,13 @@ final class Faults {
             kinds.add(this::fillDisks);
         }
         // How many copies may be destroyed depends on min ISR, so it stands still in runs that destroy any.
-        if (scheduler.chance(0.3) && !kinds.contains(wipe) && !kinds.contains(flipBit)) {
+        boolean destroys = kinds.contains(wipe) || kinds.contains(flipBit);
+        if (scheduler.chance(0.3) && !destroys) {
             kinds.add(workload::changeMinIsr);
+        }
+        moves = new Moves(cluster, !destroys);
+        if (scheduler.chance(0.45)) {
+            kinds.addAll(Collections.nCopies(1 + kinds.size() / 3, moves::act));
         }
     }
 
@@ -77,6 +84,7 @@ final class Faults {
             scheduler.runFor(calmMillis + 1 - scheduler.nowMillis());
         }
         workload.stop();
+        moves.letFinish();
         cluster.trace.note("the faults are over");
     }
 
@@ -140,7 +148,8 @@ final class Faults {
     private void flipBit() {
         Machine machine = victim();
         PartitionId partition = scheduler.oneOf(cluster.partitions());
-        if (cluster.invariants.canSpare(machine.id, partition)) {
+        if (cluster.image().partition(partition).replicas().contains(machine.id)
+ && cluster.invariants.canSpare(machine.id, partition)) {
             machine.flipBit(partition);
         }
     }

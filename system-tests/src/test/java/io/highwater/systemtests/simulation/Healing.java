@@ -39,7 +39,7 @@ record Healing(Cluster cluster) {
         }
         for (PartitionId id : cluster.partitions()) {
             Partition partition = cluster.image().partition(id);
-            if (partition.underReplicated() || partition.leader() != partition.preferredLeader()) {
+            if (partition.move() != null || partition.underReplicated() || partition.leader() != partition.preferredLeader()) {
                 return Trace.name(id) + " is " + partition;
             }
         }
@@ -52,9 +52,10 @@ record Healing(Cluster cluster) {
             }
         }
         boolean leftOver = cluster.machines.stream()
-                .flatMap(machine -> machine.process().logs().stream())
-                .anyMatch(log -> image.partition(log.partition()) == null);
-        return leftOver ? "a broker keeps the log of a deleted topic" : null;
+                .anyMatch(machine -> machine.process().logs().stream()
+                        .map(log -> image.partition(log.partition()))
+                        .anyMatch(partition -> partition == null || !partition.involves(machine.id)));
+        return leftOver ? "a broker keeps a log that was deleted or moved away" : null;
     }
 
     private boolean takesAWrite(PartitionId id) {

@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  *       a deletion, retention or compaction may remove it;
  *   <li>log start, high watermark and log end are in that order on every replica;
  *   <li>an idempotent batch is stored at most once, and in sequence;
- *   <li>no replica that may be elected starts below a deletion that was confirmed.
+ *   <li>no replica that may be elected starts below a deletion that was confirmed;
+ *   <li>a move removes an ISR member only once every new replica is in the ISR, and never to below min ISR.
  * </ol>
  *
  * <p>It looks only at what changed, so a step costs the same however long the logs are.
@@ -51,6 +52,7 @@ final class Invariants {
     }
 
     void committed(ChangeSet entry, ClusterImage next) {
+        requireSafeRemovals(entry);
         image = next;
         for (Change change : entry.changes()) {
             if (change instanceof Change.TopicCreated created) {
@@ -92,6 +94,15 @@ final class Invariants {
         });
     }
 
+    /** The broker has deleted its log. */
+    void dropped(int brokerId, PartitionId partition) {
+        Watched watched = partitions.get(partition);
+        if (watched != null) {
+            watched.replicas().get(brokerId).dropped();
+            requireElectableComplete(partition, watched);
+        }
+    }
+
     /** Ends the checks on a partition whose owner is about to accept loss. */
     void waive(PartitionId partition) {
         partitions.remove(partition);
@@ -122,10 +133,15 @@ final class Invariants {
         List<Integer> intact = partition.replicas().stream()
                 .filter(other -> other != brokerId
                         && hasItsDisk(other)
-                        && !replicas.get(other).spoiled())
+                        && !replicas.get(other).maySpoil())
                 .toList();
+        // A move may bring back a replica that still has its old files.
+        long spoiledElsewhere = replicas.entrySet().stream()
+                .filter(other -> !partition.replicas().contains(other.getKey())
+                        && other.getValue().maySpoil())
+                .count();
         return !replicas.get(brokerId).spoiled()
-                && partition.replicas().size() - intact.size() < partition.minIsr()
+                && partition.replicas().size() - intact.size() + spoiledElsewhere < partition.minIsr()
                 && intact.stream().anyMatch(other -> electable(partition, other));
     }
 
@@ -167,11 +183,28 @@ final class Invariants {
         PartitionId id = new PartitionId(topic.id(), partition.index());
         Watched watched =
                 new Watched(new History(id, new Removals(id, TopicSettings.of(topic), clock)), new TreeMap<>());
-        partition
-                .replicas()
+        image.brokers()
+                .keySet()
                 .forEach(brokerId ->
                         watched.replicas().put(brokerId, new WatchedReplica(id, brokerId, watched.history(), trace)));
         partitions.put(id, watched);
+    }
+
+    private void requireSafeRemovals(ChangeSet entry) {
+        Map<PartitionId, Partition> latest = new HashMap<>();
+        for (Change change : entry.changes()) {
+            if (change instanceof Change.PartitionChanged changed) {
+                Partition now = changed.partition();
+                PartitionId id = new PartitionId(changed.topicId(), now.index());
+                Partition before = latest.getOrDefault(id, image.partition(id));
+                latest.put(id, now);
+                if (before != null
+                        && !now.replicas().containsAll(before.isr())
+                        && (now.underMinIsr() || !now.isr().containsAll(before.move().adding()))) {
+                    throw new Violation(id, "the controller removed a replica too early: %s became %s", before, now);
+                }
+            }
+        }
     }
 
     private void requireElectableComplete(PartitionId id, Watched watched) {

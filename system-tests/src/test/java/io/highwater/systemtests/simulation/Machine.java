@@ -29,6 +29,9 @@ final class Machine {
     final Condition slowDisk;
     final Condition hungDisk;
     final Condition staleMetadata;
+
+    /** Whether it always gets the changes that it has missed in one batch. Otherwise that is left to chance. */
+    boolean skipsVersions;
     private final Cluster cluster;
     private final Scheduler scheduler;
     private SimulatedDisk disk;

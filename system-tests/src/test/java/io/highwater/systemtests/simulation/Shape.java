@@ -34,7 +34,7 @@ record Shape(
     /** Shorter timeouts, so that more happens in a second. */
     static Shape random(Scheduler chance) {
         return new Shape(
-                chance.chance(0.7) ? 3 : 5,
+                chance.oneOf(List.of(3, 3, 3, 4, 5, 5)),
                 chance.between(1, 2),
                 chance.oneOf(List.of(64, 128, 256)) * KIB,
                 64 * KIB,

@@ -178,11 +178,13 @@ final class SimulatedController {
     private void describe(UUID topicId, Partition partition, Object reason) {
         cluster.trace.note(
                 new PartitionId(topicId, partition.index()),
-                "leader %d in epoch %d, ISR %s, ELR %s (%s)",
+                "leader %d in epoch %d, ISR %s, ELR %s, on %s%s (%s)",
                 partition.leader(),
                 partition.leaderEpoch(),
                 partition.isr(),
                 partition.elr(),
+                partition.replicas(),
+                partition.move() == null ? "" : " bound for " + partition.targetReplicas(),
                 reason);
     }
 }

@@ -52,7 +52,9 @@ final class Simulation {
     private static void replicate(Cluster cluster, Workload workload) {
         new Faults(cluster, workload).strikeFor(FAULTY_MILLIS);
         new Healing(cluster).require(workload::finished);
-        if (cluster.shape.comparisonWaitMillis() > 2 * RESTART_SPREAD_MILLIS) {
+        boolean allHaveASecondCopy = cluster.partitions().stream()
+                .allMatch(id -> cluster.image().partition(id).replicas().size() > 1);
+        if (cluster.shape.comparisonWaitMillis() > 2 * RESTART_SPREAD_MILLIS && allHaveASecondCopy) {
             restoreOldImageAfterTotalOutage(cluster);
         }
     }
@@ -70,8 +72,8 @@ final class Simulation {
         Machine restored = cluster.scheduler.oneOf(cluster.machines);
         SimulatedDisk oldImage = restored.image();
         new Healing(cluster).require(() -> true);
-        boolean oneCopyCommits = cluster.controller.image().topics().stream()
-                .anyMatch(topic -> topic.partitions().get(0).minIsr() == 1);
+        boolean oneCopyCommits = cluster.partitions().stream()
+                .anyMatch(id -> cluster.image().partition(id).minIsr() == 1);
         cluster.controller.crash();
         cluster.machines.forEach(Machine::cutPower);
         restored.restore(oldImage);

@@ -1,5 +1,7 @@
 package io.highwater.systemtests.simulation;
 
+import io.highwater.metadata.command.MoveOrder;
+import java.util.stream.IntStream;
 import io.highwater.broker.replication.Acks;
 import io.highwater.broker.replication.PartitionLeader;
 import io.highwater.metadata.Change;
@@ -49,14 +51,19 @@ final class Story implements BeforeEachCallback, TestWatcher {
 
     /** Starts over, with a replica on each of this many brokers. */
     void startWith(int brokers, Map<String, String> topicSettings) {
+        startWith(brokers, IntStream.rangeClosed(1, brokers).boxed().toList(), topicSettings);
+    }
+
+    void startWith(int brokers, List<Integer> replicas, Map<String, String> topicSettings) {
         cluster = new Cluster(new Scheduler(1), Shape.standard(brokers));
         cluster.start();
-        createTopic(topicSettings);
+        createTopic(replicas, topicSettings);
     }
 
     void recreateTopic() {
+        List<Integer> replicas = partition().replicas();
         cluster.deleteTopic(id.topicId());
-        createTopic(Map.of());
+        createTopic(replicas, Map.of());
     }
 
     /** For what a story seldom needs. */
@@ -174,6 +181,23 @@ final class Story implements BeforeEachCallback, TestWatcher {
         return awaitAnswer(receipt);
     }
 
+    /** An operator moves the partition. Returns once the controller has agreed. */
+    void move(@Nullable Long bytesPerSecond, Integer... target) {
+        List<MoveOrder> orders = List.of(new MoveOrder(id, List.of(target), null));
+        command(new Command.StartMoves(cluster.scheduler.nextId(), orders, bytesPerSecond, null, false));
+    }
+
+    void command(Command<Reply.Done> command) {
+        Receipt<Reply.Done> receipt = new Receipt<>();
+        cluster.controller.submit(command, receipt);
+        awaitAnswer(receipt).result();
+    }
+
+    /** Waits until the partition is at rest on exactly these replicas, and the leader knows. */
+    void awaitMoved(Integer... replicas) {
+        await(() -> partition().move() == null && partition().replicas().equals(List.of(replicas)) && leaderKnows());
+    }
+
     /** Starts the broker, and waits until it is active. */
     void start(int brokerId) {
         broker(brokerId).start();
@@ -226,9 +250,7 @@ final class Story implements BeforeEachCallback, TestWatcher {
         return cluster.scheduler.nowMillis() - startMillis;
     }
 
-    private void createTopic(Map<String, String> settings) {
-        List<Integer> replicas =
-                cluster.machines.stream().map(machine -> machine.id).toList();
+    private void createTopic(List<Integer> replicas, Map<String, String> settings) {
         id = new PartitionId(cluster.createTopic("story", List.of(replicas), settings), 0);
         runFor(100);
     }

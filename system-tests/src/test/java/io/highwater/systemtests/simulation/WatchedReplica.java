@@ -30,6 +30,11 @@ final class WatchedReplica {
     /** From when a bit is flipped in its files until a repair has cut that away. */
     private boolean spoiled;
 
+    /** Logs that it has deleted. A crash can bring one back, until its successor has synced something. */
+    private final List<List<History.Entry>> deleted = new ArrayList<>();
+
+    private boolean deletedOneSpoiled;
+
     WatchedReplica(PartitionId partition, int brokerId, History history, Trace trace) {
         this.partition = partition;
         this.brokerId = brokerId;
@@ -43,6 +48,19 @@ final class WatchedReplica {
 
     boolean spoiled() {
         return spoiled;
+    }
+
+    /** Whether it is spoiled, or a crash could make it so. */
+    boolean maySpoil() {
+        return spoiled || deletedOneSpoiled;
+    }
+
+    void dropped() {
+        trace.note(partition, "broker %d deletes its log, which ended at %d", brokerId, endOffset);
+        deleted.add(List.copyOf(entries));
+        deletedOneSpoiled |= spoiled;
+        cutTo(0);
+        forgetOffsets();
     }
 
     void spoil() {
@@ -78,6 +96,9 @@ final class WatchedReplica {
         while (endOffset < log.endOffset()) {
             takeInAppends(log);
         }
+        if (log.syncedOffset() > Math.max(syncedOffset, log.startOffset())) {
+            forgetDeleted();
+        }
         takeInOffsets(log);
         return true;
     }
@@ -92,13 +113,13 @@ final class WatchedReplica {
                 endOffset,
                 syncedOffset,
                 recoveredOffset);
+        if (log != null) {
+            reviveIfDeleted(log);
+        }
+        forgetDeleted();
         cutTo(recoveredOffset);
         if (log == null) {
-            startOffset = 0;
-            syncedOffset = 0;
-            highWatermark = 0;
-            damaged = false;
-            spoiled = false;
+            forgetOffsets();
         } else if (log.startOffset() == recoveredOffset) {
             startOverAt(recoveredOffset);
             takeInOffsets(log);
@@ -149,6 +170,35 @@ final class WatchedReplica {
                     "may be elected, but lacks the committed %s: its log ends at %d and is synced up to %d",
                     last.batch, endOffset, syncedOffset);
         }
+    }
+
+    private void reviveIfDeleted(PartitionLog log) {
+        spoiled |= deletedOneSpoiled;
+        for (List<History.Entry> old : deleted) {
+            if (!reaches(entries, log) && reaches(old, log)) {
+                cutTo(0);
+                entries.addAll(old);
+            }
+        }
+    }
+
+    private static boolean reaches(List<History.Entry> entries, PartitionLog log) {
+        int count = History.countEndingBy(entries, log.endOffset());
+        Batch last = count == 0 ? null : entries.get(count - 1).batch;
+        return last != null && last.endOffset() == log.endOffset() && last.leaderEpoch() == log.lastEpoch();
+    }
+
+    private void forgetDeleted() {
+        deleted.clear();
+        deletedOneSpoiled = false;
+    }
+
+    private void forgetOffsets() {
+        startOffset = 0;
+        syncedOffset = 0;
+        highWatermark = 0;
+        damaged = false;
+        spoiled = false;
     }
 
     /** What was just appended is still in memory, so reading it neither waits nor disturbs the run. */

@@ -25,7 +25,7 @@ final class Workload {
     Workload(Cluster cluster) {
         this.cluster = cluster;
         scheduler = cluster.scheduler;
-        replicationFactor = scheduler.chance(0.7) ? cluster.shape.brokers() : 3;
+        replicationFactor = cluster.shape.brokers() == 5 && scheduler.chance(0.6) ? 5 : 3;
         int minIsr = scheduler.chance(0.8) ? replicationFactor / 2 + 1 : scheduler.between(1, replicationFactor);
         settings.put("min.insync.replicas", Integer.toString(minIsr));
         settings.putAll(someCleanup(scheduler));
