@@ -84,7 +84,7 @@ record Normalisation(Aliases aliases, ApiKeys api, short version) {
                 // Of all lists, only that of replicas has a meaningful order.
                 flat.put(
                         name,
-                        (name.equals("replicaNodes") ? texts : texts.sorted())
+                        (name.equals("replicaNodes") || name.equals("replicas") ? texts : texts.sorted())
                                 .toList()
                                 .toString());
             } else {
@@ -169,8 +169,15 @@ record Normalisation(Aliases aliases, ApiKeys api, short version) {
             case "controllerId" -> anyBroker(aliases.broker(value.intValue()));
             case "nodeId" -> placed(aliases.broker(value.intValue()));
             case "port" -> placed(aliases.port(value.intValue()));
-            case "brokerId", "leaderId", "replicaNodes", "isrNodes", "offlineReplicas", "preferredReadReplica" ->
-                aliases.broker(value.intValue());
+            case "brokerId",
+                    "leaderId",
+                    "replicaNodes",
+                    "isrNodes",
+                    "offlineReplicas",
+                    "preferredReadReplica",
+                    "replicas",
+                    "addingReplicas",
+                    "removingReplicas" -> aliases.broker(value.intValue());
             case "producerId" -> given ? aliases.alias("producer", value) : value.toString();
             case "sessionId" -> value.intValue() != 0 ? aliases.alias("session", value) : "0";
             case "logAppendTimeMs", "transactionStartTimeMs", "totalBytes", "usableBytes" ->

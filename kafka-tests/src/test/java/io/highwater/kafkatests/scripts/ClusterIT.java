@@ -8,7 +8,6 @@ import static org.apache.kafka.common.protocol.ApiKeys.DESCRIBE_ACLS;
 import static org.apache.kafka.common.protocol.ApiKeys.DESCRIBE_CLUSTER;
 import static org.apache.kafka.common.protocol.ApiKeys.DESCRIBE_TOPIC_PARTITIONS;
 import static org.apache.kafka.common.protocol.ApiKeys.ELECT_LEADERS;
-import static org.apache.kafka.common.protocol.ApiKeys.LIST_PARTITION_REASSIGNMENTS;
 import static org.apache.kafka.common.protocol.ApiKeys.METADATA;
 import static org.apache.kafka.common.protocol.Errors.ELECTION_NOT_NEEDED;
 import static org.apache.kafka.common.protocol.Errors.INVALID_REQUEST;
@@ -113,13 +112,5 @@ class ClusterIT {
                 Request.of(
                         DESCRIBE_ACLS, "resourceTypeFilter: 1, patternTypeFilter: 1, operation: 1, permissionType: 1"),
                 SECURITY_DISABLED);
-    }
-
-    @Script(LIST_PARTITION_REASSIGNMENTS)
-    void listsNoReassignments(Both both) {
-        String topic = both.topic(1);
-        both.ask(Request.of(LIST_PARTITION_REASSIGNMENTS, ""));
-        both.ask(Request.of(LIST_PARTITION_REASSIGNMENTS, "topics: {of: %s, partitionIndexes: [0, 9]}", topic));
-        both.ask(Request.of(LIST_PARTITION_REASSIGNMENTS, "topics: {of: missing, partitionIndexes: 0}"));
     }
 }

@@ -24,6 +24,7 @@ public enum KafkaProgram {
     KAFKA_LEADER_ELECTION("tools.LeaderElectionCommand"),
     KAFKA_LOG_DIRS("tools.LogDirsCommand"),
     KAFKA_PRODUCER_PERF_TEST("tools.ProducerPerformance"),
+    KAFKA_REASSIGN_PARTITIONS("tools.reassign.ReassignPartitionsCommand"),
     KAFKA_TOPICS("tools.TopicCommand"),
     KAFKA_TRANSACTIONS("tools.TransactionsCommand"),
     CONNECT_DISTRIBUTED("connect.cli.ConnectDistributed");

@@ -1,12 +1,12 @@
 package io.highwater.systemtests.simulation;
 
-import java.util.Collections;
 import io.highwater.broker.replication.PartitionLeader;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.command.Command;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -149,7 +149,7 @@ final class Faults {
         Machine machine = victim();
         PartitionId partition = scheduler.oneOf(cluster.partitions());
         if (cluster.image().partition(partition).replicas().contains(machine.id)
- && cluster.invariants.canSpare(machine.id, partition)) {
+                && cluster.invariants.canSpare(machine.id, partition)) {
             machine.flipBit(partition);
         }
     }

@@ -39,7 +39,9 @@ record Healing(Cluster cluster) {
         }
         for (PartitionId id : cluster.partitions()) {
             Partition partition = cluster.image().partition(id);
-            if (partition.move() != null || partition.underReplicated() || partition.leader() != partition.preferredLeader()) {
+            if (partition.move() != null
+                    || partition.underReplicated()
+                    || partition.leader() != partition.preferredLeader()) {
                 return Trace.name(id) + " is " + partition;
             }
         }

@@ -200,7 +200,8 @@ final class Invariants {
                 latest.put(id, now);
                 if (before != null
                         && !now.replicas().containsAll(before.isr())
-                        && (now.underMinIsr() || !now.isr().containsAll(before.move().adding()))) {
+                        && (now.underMinIsr()
+                                || !now.isr().containsAll(before.move().adding()))) {
                     throw new Violation(id, "the controller removed a replica too early: %s became %s", before, now);
                 }
             }

@@ -32,6 +32,7 @@ final class Machine {
 
     /** Whether it always gets the changes that it has missed in one batch. Otherwise that is left to chance. */
     boolean skipsVersions;
+
     private final Cluster cluster;
     private final Scheduler scheduler;
     private SimulatedDisk disk;

@@ -1,7 +1,5 @@
 package io.highwater.systemtests.simulation;
 
-import io.highwater.metadata.command.MoveOrder;
-import java.util.stream.IntStream;
 import io.highwater.broker.replication.Acks;
 import io.highwater.broker.replication.PartitionLeader;
 import io.highwater.metadata.Change;
@@ -9,6 +7,7 @@ import io.highwater.metadata.ChangeReason;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.command.Command;
+import io.highwater.metadata.command.MoveOrder;
 import io.highwater.metadata.command.Reply;
 import io.highwater.storage.Appended;
 import io.highwater.storage.PartitionLog;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
