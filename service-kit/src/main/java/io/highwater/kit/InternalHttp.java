@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
@@ -60,6 +61,11 @@ public final class InternalHttp implements AutoCloseable {
 
     public <T> CompletableFuture<T> post(Endpoint peer, String path, byte[] json, Class<T> answer) {
         return call(request(peer, path).post(RequestBody.create(json, JSON)).build(), answer);
+    }
+
+    /** For work that follows a call. */
+    public Executor threads() {
+        return threads;
     }
 
     private Request.Builder request(Endpoint peer, String path) {

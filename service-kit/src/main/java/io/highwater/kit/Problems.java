@@ -43,11 +43,15 @@ public final class Problems {
 
     private static HttpStatus status(ErrorCode code) {
         return switch (code) {
-            case UNKNOWN_TOPIC_ID, UNKNOWN_TOPIC_OR_PARTITION, BROKER_ID_NOT_REGISTERED, GROUP_ID_NOT_FOUND ->
-                HttpStatus.NOT_FOUND;
+            case UNKNOWN_TOPIC_ID,
+                    UNKNOWN_TOPIC_OR_PARTITION,
+                    BROKER_ID_NOT_REGISTERED,
+                    GROUP_ID_NOT_FOUND,
+                    TRANSACTIONAL_ID_NOT_FOUND -> HttpStatus.NOT_FOUND;
             case TOPIC_ALREADY_EXISTS,
                     BROKER_NOT_AVAILABLE,
                     NON_EMPTY_GROUP,
+                    CONCURRENT_TRANSACTIONS,
                     ELIGIBLE_LEADERS_NOT_AVAILABLE,
                     PREFERRED_LEADER_NOT_AVAILABLE,
                     DUPLICATE_BROKER_REGISTRATION,

@@ -1,7 +1,9 @@
 package io.highwater.admin.cluster;
 
 import io.highwater.admin.http.ApiDocument;
-import io.highwater.admin.http.Items;
+import io.highwater.admin.http.BadRequest;
+import io.highwater.admin.http.Filters;
+import io.highwater.admin.http.Page;
 import io.highwater.kit.ClusterSettings;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.ClusterImage;
@@ -9,9 +11,12 @@ import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
@@ -33,11 +38,23 @@ final class ClusterResource {
 
     @Operation(tags = ApiDocument.CLUSTER, summary = "List the registered brokers, also those that are down")
     @GetMapping("/brokers")
-    Items<BrokerView> listBrokers() {
+    Page<BrokerView> listBrokers(
+            @Parameter(description = "FENCED for those that are down") @RequestParam(required = false)
+                    Broker.@Nullable State state,
+            @Parameter(description = "Only those in this rack") @RequestParam(required = false) @Nullable String rack,
+            @RequestParam(required = false) @Nullable Integer after,
+            @RequestParam(defaultValue = "1000") int limit) {
+        BadRequest.checkRange("limit", limit, 1, Page.MAX_ITEMS);
         ClusterImage image = cluster.formedImage();
-        return new Items<>(image.brokers().values().stream()
-                .map(broker -> BrokerView.of(broker, image))
-                .toList());
+        List<Broker> matches = image.brokers().values().stream()
+                .filter(broker -> Filters.allows(state, broker.state()) && Filters.allows(rack, broker.rack()))
+                .toList();
+        return Page.of(
+                        matches,
+                        broker -> after == null || broker.id() > after,
+                        limit,
+                        broker -> String.valueOf(broker.id()))
+                .map(broker -> BrokerView.of(broker, image));
     }
 
     @Operation(tags = ApiDocument.CLUSTER, summary = "Show a broker")

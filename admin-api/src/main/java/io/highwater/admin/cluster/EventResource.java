@@ -8,6 +8,7 @@ import io.highwater.metadata.settings.TopicNames;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -31,7 +32,10 @@ final class EventResource {
                     @RequestParam(required = false)
                     @Nullable
                     String topic,
-            @RequestParam(required = false) @Nullable Integer partition,
+            @Parameter(description = "Needs topic") @RequestParam(required = false) @Nullable Integer partition,
+            @Parameter(description = "Changes to this broker itself") @RequestParam(required = false) @Nullable
+                    Integer broker,
+            @Parameter(description = "Such as BROKER_DOWN") @RequestParam(required = false) @Nullable String reason,
             @Parameter(description = "The previous page's nextBefore") @RequestParam(required = false) @Nullable
                     Long before,
             @RequestParam(defaultValue = "100") int limit) {
@@ -41,8 +45,12 @@ final class EventResource {
         } else if (partition != null) {
             throw BadRequest.of("A partition belongs to a topic. Add the query parameter topic.");
         }
+        String cause = reason == null || reason.isEmpty() ? null : reason.toUpperCase(Locale.ROOT);
+        if (cause != null && !Event.REASONS.contains(cause)) {
+            throw BadRequest.of("reason must be one of " + Event.REASONS + ", not " + BadRequest.quote(cause) + ".");
+        }
         List<Event> items = controller
-                .events(new EventQuery(name, partition, before, limit))
+                .events(new EventQuery(name, partition, broker, cause, before, limit))
                 .items();
         return new Events(
                 items, items.size() < limit ? null : items.get(limit - 1).id());

@@ -56,7 +56,11 @@ public final class KnownCluster implements ImageSource, AutoCloseable {
     }
 
     public Topic topic(String name) {
-        Topic topic = formedImage().topic(name);
+        return topic(formedImage(), name);
+    }
+
+    public static Topic topic(ClusterImage image, String name) {
+        Topic topic = image.topic(name);
         if (topic == null) {
             throw new Refusal(
                     ErrorCode.UNKNOWN_TOPIC_OR_PARTITION,

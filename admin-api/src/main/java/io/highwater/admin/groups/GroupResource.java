@@ -3,7 +3,11 @@ package io.highwater.admin.groups;
 import io.highwater.admin.http.ApiDocument;
 import io.highwater.admin.http.BadRequest;
 import io.highwater.admin.http.Deadline;
+import io.highwater.admin.http.Filters;
+import io.highwater.admin.http.Page;
+import io.highwater.admin.http.PartitionCursor;
 import io.highwater.admin.http.RestLimits;
+import io.highwater.admin.kafka.GroupDescription;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -11,11 +15,10 @@ import io.swagger.v3.oas.annotations.media.ExampleObject;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.admin.GroupListing;
-import org.apache.kafka.common.GroupState;
-import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -44,7 +47,7 @@ final class GroupResource {
      * @param complete false if a coordinator did not answer, so that groups may be missing
      */
     record GroupPage(
-            List<GroupView.Summary> items, @Nullable String nextAfter, boolean complete) {}
+            List<GroupView.Summary> items, @Nullable String nextAfter, int total, boolean complete) {}
 
     record Moves(boolean dryRun, List<OffsetReset.Move> items) {}
 
@@ -63,46 +66,66 @@ final class GroupResource {
     @Operation(tags = ApiDocument.GROUPS, summary = "List groups by id, with their lag")
     @GetMapping
     GroupPage listGroups(
-            @Parameter(description = "The previous page's nextAfter") @RequestParam(required = false) @Nullable
-                    String after,
+            @Parameter(description = "Part of the id, in any case") @RequestParam(required = false) @Nullable String q,
+            @Parameter(description = "Only those in this state") @RequestParam(required = false)
+                    GroupView.@Nullable State state,
+            @RequestParam(required = false) @Nullable String after,
             @RequestParam(defaultValue = "100") int limit) {
         BadRequest.checkRange("limit", limit, 1, MAX_PAGE);
-        Groups.Listing listing = groups.list(Deadline.after(limits.readTimeout()));
-        List<GroupListing> remaining = listing.byId().stream()
-                .filter(group -> after == null || group.groupId().compareTo(after) > 0)
+        GroupCoordinators.Listing listing = groups.list(Deadline.after(limits.readTimeout()));
+        Predicate<String> named = Filters.containing(q);
+        List<GroupDescription.Listed> matches = listing.byId().stream()
+                .filter(group ->
+                        named.test(group.id()) && (state == null || state.name().equals(group.state())))
                 .toList();
-        List<GroupListing> page = remaining.stream().limit(limit).toList();
+        Page<GroupDescription.Listed> page =
+                Page.of(matches, group -> Filters.past(after, group.id()), limit, GroupDescription.Listed::id);
         Map<String, List<PartitionLag>> lags = offsets.lags(
-                page.stream().map(GroupListing::groupId).toList(), Set.of(), Deadline.after(limits.readTimeout()));
-        return new GroupPage(
-                page.stream()
-                        .map(group -> new GroupView.Summary(
-                                group.groupId(),
-                                group.groupState().orElse(GroupState.UNKNOWN).name(),
-                                GroupView.name(group.type().orElse(GroupType.UNKNOWN)),
-                                PartitionLag.total(lags.getOrDefault(group.groupId(), List.of()))))
-                        .toList(),
-                remaining.size() > limit ? page.get(limit - 1).groupId() : null,
-                listing.complete());
+                page.items().stream().map(GroupDescription.Listed::id).toList(),
+                Set.of(),
+                Deadline.after(limits.readTimeout()));
+        Page<GroupView.Summary> shown = page.map(group -> new GroupView.Summary(
+                group.id(),
+                group.state(),
+                group.protocol(),
+                PartitionLag.total(lags.getOrDefault(group.id(), List.of()))));
+        return new GroupPage(shown.items(), shown.nextAfter(), shown.total(), listing.complete());
     }
 
     @Operation(tags = ApiDocument.GROUPS, summary = "Show a group's members, committed offsets and lag")
     @GetMapping("/{group}")
     GroupView getGroup(
             @Parameter(example = "billing", description = GROUP) @PathVariable String group,
-            @Parameter(description = ID) @RequestParam(required = false) @Nullable String id) {
+            @Parameter(description = ID) @RequestParam(required = false) @Nullable String id,
+            @Parameter(description = "Only the offsets in this topic") @RequestParam(required = false) @Nullable
+                    String topic,
+            @RequestParam(required = false) @Nullable String after,
+            @Parameter(description = "The most offsets to show. Default: all") @RequestParam(required = false) @Nullable
+                    Integer limit) {
+        int rows = Objects.requireNonNullElse(limit, Integer.MAX_VALUE);
+        BadRequest.checkRange("limit", rows, 1, Integer.MAX_VALUE);
+        PartitionCursor cursor = PartitionCursor.parse(after);
         String groupId = groupId(group, id);
-        Groups.Description found = groups.describe(groupId, Deadline.after(limits.readTimeout()))
+        GroupDescription found = groups.describe(groupId, Deadline.after(limits.readTimeout()))
                 .orElseThrow(() -> Groups.notFound(groupId));
         Set<TopicPartition> assigned = found.members().stream()
-                .flatMap(member -> member.assignment().topicPartitions().stream())
+                .flatMap(member -> member.assignment().stream())
                 .collect(Collectors.toSet());
         List<PartitionLag> lags = offsets.lags(List.of(groupId), assigned, Deadline.after(limits.readTimeout()))
                 .get(groupId);
         if (lags == null) {
             throw Groups.unavailable(groupId, "");
         }
-        return GroupView.of(found, lags);
+        return GroupView.of(
+                found,
+                PartitionLag.total(lags),
+                Page.of(
+                        lags.stream()
+                                .filter(row -> Filters.allows(topic, row.topic()))
+                                .toList(),
+                        row -> cursor.precedes(row.topic(), row.partition()),
+                        rows,
+                        row -> PartitionCursor.at(row.topic(), row.partition())));
     }
 
     @Operation(

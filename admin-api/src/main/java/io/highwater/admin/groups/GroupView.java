@@ -1,11 +1,9 @@
 package io.highwater.admin.groups;
 
-import java.util.Collection;
+import io.highwater.admin.http.Page;
+import io.highwater.admin.kafka.GroupDescription;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import org.apache.kafka.clients.admin.MemberDescription;
-import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param protocol {@code classic} or {@code consumer}, as in the client's {@code group.protocol}
  * @param assignor null while none is chosen
  * @param coordinator a broker's id
+ * @param lag of the whole group, whichever of its offsets are shown
+ * @param nextAfter for the next page of offsets
+ * @param total the offsets on all pages
  */
 record GroupView(
         String groupId,
@@ -24,7 +25,18 @@ record GroupView(
         int coordinator,
         @Nullable Long lag,
         List<Member> members,
-        List<PartitionLag> offsets) {
+        List<PartitionLag> offsets,
+        @Nullable String nextAfter,
+        int total) {
+
+    enum State {
+        EMPTY,
+        PREPARING_REBALANCE,
+        COMPLETING_REBALANCE,
+        ASSIGNING,
+        RECONCILING,
+        STABLE
+    }
 
     static final Comparator<TopicPartition> PARTITION_ORDER =
             Comparator.comparing(TopicPartition::topic).thenComparingInt(TopicPartition::partition);
@@ -33,13 +45,13 @@ record GroupView(
     record Member(
             String memberId, @Nullable String instanceId, String clientId, String host, List<Assigned> assignment) {
 
-        static Member of(MemberDescription member) {
+        static Member of(GroupDescription.Member member) {
             return new Member(
-                    member.consumerId(),
-                    member.groupInstanceId().orElse(null),
+                    member.id(),
+                    member.instanceId(),
                     member.clientId(),
                     member.host(),
-                    member.assignment().topicPartitions().stream()
+                    member.assignment().stream()
                             .sorted(PARTITION_ORDER)
                             .map(partition -> new Assigned(partition.topic(), partition.partition()))
                             .toList());
@@ -55,23 +67,21 @@ record GroupView(
             String protocol,
             @Nullable Long lag) {}
 
-    static GroupView of(Groups.Description group, List<PartitionLag> offsets) {
+    static GroupView of(GroupDescription group, @Nullable Long lag, Page<PartitionLag> offsets) {
         return new GroupView(
                 group.id(),
-                group.state().name(),
-                name(group.type()),
+                group.state(),
+                group.protocol(),
                 group.assignor().isEmpty() ? null : group.assignor(),
                 group.coordinator(),
-                PartitionLag.total(offsets),
+                lag,
                 members(group.members()),
-                offsets);
+                offsets.items(),
+                offsets.nextAfter(),
+                offsets.total());
     }
 
-    static String name(GroupType type) {
-        return type.name().toLowerCase(Locale.ROOT);
-    }
-
-    private static List<Member> members(Collection<MemberDescription> members) {
+    private static List<Member> members(List<GroupDescription.Member> members) {
         return members.stream()
                 .map(Member::of)
                 .sorted(Comparator.comparing(Member::memberId))

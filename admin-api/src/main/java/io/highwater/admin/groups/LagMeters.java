@@ -2,6 +2,7 @@ package io.highwater.admin.groups;
 
 import io.highwater.admin.http.Deadline;
 import io.highwater.admin.http.RestLimits;
+import io.highwater.admin.kafka.GroupDescription;
 import io.highwater.kit.DaemonThreads;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -23,7 +24,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.admin.GroupListing;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.web.servlet.FilterRegistration;
@@ -91,8 +91,9 @@ final class LagMeters implements Filter, AutoCloseable {
     }
 
     private void measureAll() {
-        Groups.Listing listing = groups.list(Deadline.after(limits.readTimeout()));
-        List<String> ids = listing.byId().stream().map(GroupListing::groupId).toList();
+        GroupCoordinators.Listing listing = groups.list(Deadline.after(limits.readTimeout()));
+        List<String> ids =
+                listing.byId().stream().map(GroupDescription.Listed::id).toList();
         boolean all = listing.complete();
         List<Lag> lags = new ArrayList<>();
         for (int from = 0; from < ids.size(); from += GROUPS_PER_CALL) {

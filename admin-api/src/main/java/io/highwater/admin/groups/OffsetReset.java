@@ -3,6 +3,7 @@ package io.highwater.admin.groups;
 import io.highwater.admin.cluster.KnownCluster;
 import io.highwater.admin.http.BadRequest;
 import io.highwater.admin.http.Deadline;
+import io.highwater.admin.kafka.GroupDescription;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import java.util.Collection;
@@ -37,7 +38,7 @@ final class OffsetReset {
 
     List<Move> reset(String id, NewOffsets.Target target, boolean dryRun, Deadline deadline) {
         // The coordinator refuses too, which covers a member that joins meanwhile. This check is for the dry run.
-        Optional<Groups.Description> group = groups.describe(id, deadline);
+        Optional<GroupDescription> group = groups.describe(id, deadline);
         if (group.isPresent() && !group.get().members().isEmpty()) {
             throw Groups.hasMembers(id);
         }

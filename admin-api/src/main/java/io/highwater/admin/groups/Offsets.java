@@ -6,21 +6,25 @@ import static io.highwater.admin.kafka.SharedAdmin.until;
 import io.highwater.admin.cluster.KnownCluster;
 import io.highwater.admin.http.Deadline;
 import io.highwater.admin.kafka.SharedAdmin;
+import io.highwater.kit.isr.BrokerSurveys;
+import io.highwater.kit.isr.Survey;
+import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.Partition;
+import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Topic;
+import io.highwater.metadata.status.ReplicaStatus;
+import io.highwater.metadata.status.StatusQuery;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
-import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.springframework.stereotype.Component;
@@ -30,8 +34,12 @@ import org.springframework.stereotype.Component;
 final class Offsets {
     private final KnownCluster cluster;
     private final SharedAdmin admin;
+    private final GroupCoordinators coordinators;
+    private final BrokerSurveys surveys;
 
-    Offsets(KnownCluster cluster, SharedAdmin admin) {
+    Offsets(KnownCluster cluster, SharedAdmin admin, GroupCoordinators coordinators, BrokerSurveys surveys) {
+        this.coordinators = coordinators;
+        this.surveys = surveys;
         this.cluster = cluster;
         this.admin = admin;
     }
@@ -39,14 +47,21 @@ final class Offsets {
     /** Each group's lag in the partitions that it has committed, and in those that are given, in order. */
     Map<String, List<PartitionLag>> lags(List<String> groups, Set<TopicPartition> assigned, Deadline deadline) {
         // Commits first: a high watermark that was read before them could lie behind them.
-        // They get half of the time, so that one absent coordinator leaves some for the other groups' lag.
-        Map<String, Map<TopicPartition, Long>> commits =
-                committed(groups, Deadline.after(deadline.left().dividedBy(groups.size() > 1 ? 2 : 1)));
-        Map<TopicPartition, Long> ends = inLogs(
-                Stream.concat(assigned.stream(), commits.values().stream().flatMap(group -> group.keySet().stream()))
-                        .collect(Collectors.toSet()),
-                OffsetSpec.latest(),
-                deadline);
+        Map<String, Map<TopicPartition, Long>> commits = committed(groups, deadline);
+        ClusterImage image = cluster.image();
+        Map<TopicPartition, PartitionId> ids = new HashMap<>();
+        Stream.concat(assigned.stream(), commits.values().stream().flatMap(group -> group.keySet().stream()))
+                .forEach(partition -> {
+                    Topic topic = image.topic(partition.topic());
+                    if (topic != null) {
+                        ids.put(partition, new PartitionId(topic.id(), partition.partition()));
+                    }
+                });
+        Survey survey =
+                surveys.ask(image, StatusQuery.Scope.LEADERS, ids.values()).join();
+        Map<TopicPartition, ReplicaStatus> ends = new HashMap<>();
+        ids.forEach((partition, id) ->
+                Optional.ofNullable(survey.leader(id)).ifPresent(leader -> ends.put(partition, leader)));
         Map<String, List<PartitionLag>> lags = new HashMap<>();
         commits.forEach((group, offsets) -> lags.put(
                 group,
@@ -59,17 +74,7 @@ final class Offsets {
     }
 
     Map<String, Map<TopicPartition, Long>> committed(List<String> groups, Deadline deadline) {
-        if (groups.isEmpty()) {
-            return Map.of();
-        }
-        var everyPartition = byKey(groups, group -> new ListConsumerGroupOffsetsSpec());
-        var result = admin.client()
-                .listConsumerGroupOffsets(everyPartition, until(deadline, new ListConsumerGroupOffsetsOptions()));
-        return known(
-                byKey(
-                        groups,
-                        group -> result.partitionsToOffsetAndMetadata(group).thenApply(Offsets::numbers)),
-                deadline);
+        return coordinators.committed(groups, deadline);
     }
 
     /** A time that no record has reached gives -1. */
@@ -90,14 +95,6 @@ final class Offsets {
         Topic topic = cluster.image().topic(place.topic());
         Partition partition = topic == null ? null : topic.partition(place.partition());
         return (partition != null && !partition.offline()) || cluster.activeController() == null;
-    }
-
-    private static Map<TopicPartition, Long> numbers(Map<TopicPartition, OffsetAndMetadata> commits) {
-        // The client gives null for a commit of -1, which means none.
-        return commits.entrySet().stream()
-                .filter(commit -> commit.getValue() != null)
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, commit -> commit.getValue().offset()));
     }
 
     private static <K, V> Map<K, V> byKey(List<K> keys, Function<K, V> value) {

@@ -20,6 +20,8 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 public class ApiDocument {
     public static final String TOPICS = "Topics";
+    public static final String PARTITIONS = "Partitions";
+    public static final String TRANSACTIONS = "Transactions";
     public static final String RECORDS = "Records";
     public static final String OFFSETS = "Offsets";
     public static final String GROUPS = "Groups";
@@ -38,10 +40,12 @@ public class ApiDocument {
                 .servers(List.of(new Server().url("/")))
                 // In the order in which the examples work.
                 .tags(List.of(
-                        new Tag().name(TOPICS).description("Create topics and look at their partitions"),
+                        new Tag().name(TOPICS).description("Create and change topics"),
+                        new Tag().name(PARTITIONS).description("Leaders, replicas and watermarks"),
                         new Tag().name(RECORDS).description("Write and read without a Kafka client"),
                         new Tag().name(OFFSETS).description("Make a consumer group repeat or skip records"),
                         new Tag().name(GROUPS).description("Consumer groups, their members and their lag"),
+                        new Tag().name(TRANSACTIONS).description("What holds back readers, and how to end it"),
                         new Tag().name(CLUSTER).description("Health and brokers"),
                         new Tag().name(DELETION).description("Cannot be undone")));
     }

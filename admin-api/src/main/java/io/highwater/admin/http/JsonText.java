@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.CharBuffer;
+import java.nio.charset.MalformedInputException;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.FastByteArrayOutputStream;
@@ -54,20 +55,20 @@ public final class JsonText {
             if (first.isNumeric() || first.isBoolean()) {
                 return new JsonText(Kind.NUMBER_OR_BOOLEAN, parser.getString().getBytes(StandardCharsets.UTF_8));
             }
-            FastByteArrayOutputStream bytes = new FastByteArrayOutputStream();
-            // Given an encoder rather than a charset, the writer refuses half of a surrogate pair.
-            try (Writer text = new OutputStreamWriter(bytes, StandardCharsets.UTF_8.newEncoder())) {
+            // An encoder's buffer is larger than most values, so one serves the whole body.
+            Utf8 text = context.getAttribute(Utf8.class) instanceof Utf8 shared ? shared : new Utf8();
+            context.setAttribute(Utf8.class, text);
+            try {
                 if (first == JsonToken.VALUE_STRING) {
                     parser.readString(text);
                 } else {
                     copyStructure(
                             parser, context.tokenStreamFactory().createGenerator(ObjectWriteContext.empty(), text));
                 }
+                return new JsonText(first == JsonToken.VALUE_STRING ? Kind.STRING : Kind.OBJECT_OR_ARRAY, text.take());
             } catch (IOException e) {
                 throw JacksonIOException.construct(e);
             }
-            return new JsonText(
-                    first == JsonToken.VALUE_STRING ? Kind.STRING : Kind.OBJECT_OR_ARRAY, bytes.toByteArrayUnsafe());
         }
 
         private static void copyStructure(JsonParser parser, JsonGenerator copy) {
@@ -97,6 +98,38 @@ public final class JsonText {
         public @Nullable Object getAbsentValue(DeserializationContext context) {
             return null;
         }
+    }
+
+    /** Encodes one value after the other, and refuses half of a surrogate pair. */
+    private static final class Utf8 extends Writer {
+        private final FastByteArrayOutputStream bytes = new FastByteArrayOutputStream();
+        private final Writer encoder = new OutputStreamWriter(bytes, StandardCharsets.UTF_8.newEncoder());
+        private boolean endsInHalfAPair;
+
+        @Override
+        public void write(char[] chars, int offset, int length) throws IOException {
+            if (length > 0) {
+                endsInHalfAPair = Character.isHighSurrogate(chars[offset + length - 1]);
+                encoder.write(chars, offset, length);
+            }
+        }
+
+        byte[] take() throws IOException {
+            // The encoder would wait for the other half, and take it from the next value.
+            if (endsInHalfAPair) {
+                throw new MalformedInputException(1);
+            }
+            encoder.flush();
+            byte[] value = bytes.toByteArrayUnsafe();
+            bytes.reset();
+            return value;
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
     }
 
     /** Escapes a string piece by piece. */

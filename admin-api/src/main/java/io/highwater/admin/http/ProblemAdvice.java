@@ -1,6 +1,7 @@
 package io.highwater.admin.http;
 
 import io.highwater.kit.Problems;
+import java.util.List;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.TypeMismatchException;
@@ -66,7 +67,9 @@ final class ProblemAdvice extends ResponseEntityExceptionHandler {
         } else if (error instanceof NoResourceFoundException) {
             return "There is nothing at this path. The API is under /api/v1, and /swagger-ui.html lists its paths.";
         } else if (error instanceof TypeMismatchException mismatch) {
-            return mismatch.getPropertyName() + " must be a whole number within its range, not "
+            List<?> choices = Choices.of(mismatch.getRequiredType());
+            return mismatch.getPropertyName() + " must be "
+                    + (choices.isEmpty() ? "a whole number within its range" : "one of " + choices) + ", not "
                     + BadRequest.quote(String.valueOf(mismatch.getValue())) + ".";
         }
         return null;

@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.stereotype.Component;
 
@@ -34,10 +35,15 @@ public final class Bootstrap {
     public List<String> servers(Predicate<Broker> wanted) {
         return images.image().brokers().values().stream()
                 .filter(wanted)
-                .map(broker -> broker.addresses().listeners().get(listener))
+                .map(this::endpoint)
                 .filter(Objects::nonNull)
                 .map(Endpoint::toString)
                 .toList();
+    }
+
+    @Nullable
+    Endpoint endpoint(Broker broker) {
+        return broker.addresses().listeners().get(listener);
     }
 
     public <C> C connect(List<String> servers, Map<String, Object> own, Function<Map<String, Object>, C> constructor) {

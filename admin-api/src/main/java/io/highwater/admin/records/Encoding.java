@@ -69,23 +69,20 @@ enum Encoding {
 
     /** What Jackson writes as these bytes' JSON form. */
     @Nullable
-    Object fromBytes(byte @Nullable [] bytes) throws Unfit {
+    Object fromBytes(@Nullable ByteBuffer bytes) throws Unfit {
         if (bytes == null) {
             return null;
         }
         return switch (this) {
-            case TEXT -> text(bytes);
+            case TEXT -> ShownBytes.asText(bytes);
             case JSON -> json(text(bytes));
-            case BASE64 -> Base64.getEncoder().encodeToString(bytes);
+            case BASE64 -> ShownBytes.asBase64(bytes);
         };
     }
 
-    private static String text(byte[] bytes) throws Unfit {
+    private static String text(ByteBuffer bytes) throws Unfit {
         try {
-            return StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString();
+            return StandardCharsets.UTF_8.newDecoder().decode(bytes.duplicate()).toString();
         } catch (CharacterCodingException e) {
             throw new Unfit("UTF-8 text", e);
         }

@@ -2,6 +2,7 @@ package io.highwater.admin.records;
 
 import io.highwater.admin.http.RestLimits;
 import io.highwater.admin.kafka.Bootstrap;
+import io.highwater.metadata.Broker;
 import io.highwater.metadata.Topic;
 import java.time.Duration;
 import java.util.Collections;
@@ -62,7 +63,8 @@ final class KafkaClients {
         this.limits = limits;
     }
 
-    Client<Producer<byte[], byte[]>> producer(Acks acks, int batchBytes) {
+    /** @param lingerMillis lets a batch fill before it is sent */
+    Client<Producer<byte[], byte[]>> producer(Acks acks, int batchBytes, int lingerMillis) {
         int timeoutMillis = (int) limits.writeTimeout().toMillis();
         // A record can be larger than the body that it came in: UTF-16 grows by half in UTF-8.
         long largestBytes = 2 * limits.maxBodySize().toBytes();
@@ -71,7 +73,8 @@ final class KafkaClients {
         config.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, acks == Acks.ALL);
         // Without idempotence, a retry could overtake the batch behind it.
         config.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, acks == Acks.ALL ? 5 : 1);
-        config.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+        config.put(ProducerConfig.LINGER_MS_CONFIG, lingerMillis);
+        config.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
         config.put(ProducerConfig.BATCH_SIZE_CONFIG, batchBytes);
         config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, (int) largestBytes);
         config.put(
@@ -109,6 +112,8 @@ final class KafkaClients {
     }
 
     private List<String> servers() {
-        return bootstrap.servers(broker -> true);
+        // A frozen broker accepts connections, and a client that began with it would wait.
+        List<String> live = bootstrap.servers(Broker::live);
+        return live.isEmpty() ? bootstrap.servers(broker -> true) : live;
     }
 }

@@ -14,7 +14,8 @@ import org.springframework.stereotype.Component;
 /** The producers that all requests share. One that is out of date is closed when its last user has finished. */
 @Component
 final class Producers implements AutoCloseable {
-    private static final int BATCH_BYTES = 16_384;
+    private static final int BATCH_BYTES = 16 << 10;
+    private static final int BULK_BATCH_BYTES = 256 << 10;
 
     private record Kind(Acks acks, int batchBytes) {}
 
@@ -41,10 +42,13 @@ final class Producers implements AutoCloseable {
         this.clients = clients;
     }
 
-    <T> T use(Topic topic, Acks acks, Function<Producer<byte[], byte[]>, T> work) {
+    /** @param bytesPerPartition what the work sends to each of its partitions, on average */
+    <T> T use(Topic topic, Acks acks, long bytesPerPartition, Function<Producer<byte[], byte[]>, T> work) {
+        // A producer sets a whole batch aside for each partition. It also keeps them, so only one kind has large ones.
+        boolean bulk = acks == Acks.ALL && bytesPerPartition >= BULK_BATCH_BYTES / 4;
         // A batch must stay within the topic's limit, or records that each fit would be refused together.
-        int batchBytes = Integer.highestOneBit(
-                Math.min(BATCH_BYTES, TopicSettings.of(topic).maxMessageBytes()));
+        int batchBytes = Integer.highestOneBit(Math.min(
+                bulk ? BULK_BATCH_BYTES : BATCH_BYTES, TopicSettings.of(topic).maxMessageBytes()));
         Shared shared = acquire(new Kind(acks, batchBytes), topic);
         try {
             return work.apply(shared.client.kafka());
@@ -71,7 +75,8 @@ final class Producers implements AutoCloseable {
             shared = null;
         }
         if (shared == null) {
-            shared = new Shared(clients.producer(kind.acks(), kind.batchBytes()));
+            shared = new Shared(
+                    clients.producer(kind.acks(), kind.batchBytes(), kind.batchBytes() > BATCH_BYTES ? 1 : 0));
             shared.client.takesOn(topic);
             current.put(kind, shared);
         }

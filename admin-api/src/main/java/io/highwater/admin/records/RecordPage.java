@@ -1,8 +1,9 @@
 package io.highwater.admin.records;
 
+import io.highwater.admin.kafka.LogRecord;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -18,12 +19,12 @@ record RecordPage(List<StoredRecord> items, long nextOffset) {
             @Nullable Object key,
             @Nullable Object value,
             List<StoredHeader> headers) {
-        static StoredRecord of(ConsumerRecord<byte[], byte[]> record, Encodings encodings) {
+        static StoredRecord of(LogRecord record, Encodings encodings) {
             long offset = record.offset();
             List<StoredHeader> headers = new ArrayList<>();
             for (Header header : record.headers()) {
-                headers.add(
-                        new StoredHeader(header.key(), show(offset, "a header", encodings.headers(), header.value())));
+                ByteBuffer value = header.value() == null ? null : ByteBuffer.wrap(header.value());
+                headers.add(new StoredHeader(header.key(), show(offset, "a header", encodings.headers(), value)));
             }
             return new StoredRecord(
                     offset,
@@ -36,7 +37,7 @@ record RecordPage(List<StoredRecord> items, long nextOffset) {
 
     record StoredHeader(String key, @Nullable Object value) {}
 
-    private static @Nullable Object show(long offset, String part, Encoding encoding, byte @Nullable [] bytes) {
+    private static @Nullable Object show(long offset, String part, Encoding encoding, @Nullable ByteBuffer bytes) {
         try {
             return encoding.fromBytes(bytes);
         } catch (Encoding.Unfit unfit) {

@@ -130,14 +130,36 @@ final class RecordResource {
             throw BadRequest.of("offset must be 0 or more, not " + offset + ". Leave it out to read from the start.");
         }
         Read read = new Read(
-                cluster.topic(topic), partition, offset, records, Encodings.named(encoding, keyEncoding), memory);
-        Deadline waitEnd = Deadline.after(Duration.ofMillis(waitMs));
-        return reader.read(read).thenCompose(page -> {
-            if (!page.items().isEmpty() || waitEnd.passed()) {
-                return CompletableFuture.completedFuture(page);
-            }
-            return watcher.await(read, page.nextOffset(), waitEnd.left())
-                    .thenCompose(woken -> woken ? reader.read(read) : CompletableFuture.completedFuture(page));
-        });
+                cluster.topic(topic),
+                partition,
+                offset == null ? 0 : offset,
+                offset == null,
+                records,
+                Encodings.named(encoding, keyEncoding),
+                memory);
+        CompletableFuture<RecordPage> answer = new CompletableFuture<>();
+        poll(read, Deadline.after(Duration.ofMillis(waitMs)), answer);
+        return answer;
+    }
+
+    /** What wakes a long poll may be only a marker or aborted records. It then waits on from behind those. */
+    private void poll(Read read, Deadline waitEnd, CompletableFuture<RecordPage> answer) {
+        reader.read(read)
+                .thenCompose(page -> {
+                    CompletableFuture<Boolean> again = page.items().isEmpty() && !waitEnd.passed()
+                            ? watcher.await(read, page.nextOffset(), waitEnd.left())
+                            : CompletableFuture.completedFuture(false);
+                    return again.thenAccept(woken -> {
+                        if (woken) {
+                            poll(read.from(page.nextOffset()), waitEnd, answer);
+                        } else {
+                            answer.complete(page);
+                        }
+                    });
+                })
+                .exceptionally(failure -> {
+                    answer.completeExceptionally(failure);
+                    return null;
+                });
     }
 }

@@ -15,9 +15,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -81,6 +81,8 @@ final class RecordWatcher {
                 LOG.debug("Watching for records failed", e);
                 dropConsumer();
                 wake(waiter -> true);
+                // Those whom it does not concern come straight back.
+                LockSupport.parkNanos(POLL_TIME.toNanos());
             }
         }
     }
@@ -113,13 +115,12 @@ final class RecordWatcher {
                 consumer.seek(partition, offset);
             }
         });
-        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL_TIME)) {
-            positions.put(new TopicPartition(record.topic(), record.partition()), record.offset() + 1);
-        }
+        // The position also passes markers and aborted records, which a poll does not return.
+        consumer.poll(POLL_TIME).nextOffsets().forEach((partition, next) -> positions.put(partition, next.offset()));
         wake(waiter -> passed(waiter, wanted));
     }
 
-    /** Only a position that the poll moved proves that there are records before it. */
+    /** Only a position that the poll moved proves that there is something before it. */
     private boolean passed(Waiter waiter, Map<TopicPartition, Long> before) {
         TopicPartition partition = waiter.read().topicPartition();
         Long position = positions.get(partition);

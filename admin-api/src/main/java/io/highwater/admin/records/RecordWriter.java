@@ -39,7 +39,12 @@ final class RecordWriter {
         if (cluster.activeController() != null) {
             records.forEach(record -> checkWritable(topic, KnownCluster.partition(topic, record.partition()), acks));
         }
-        return producers.use(topic, acks, producer -> send(producer, records));
+        long bytes = records.stream()
+                .mapToLong(record -> record.value() == null ? 0 : record.value().length)
+                .sum();
+        long partitions =
+                records.stream().map(ProducerRecord::partition).distinct().count();
+        return producers.use(topic, acks, bytes / partitions, producer -> send(producer, records));
     }
 
     private int nextKeylessPartition(Topic topic, Acks acks) {

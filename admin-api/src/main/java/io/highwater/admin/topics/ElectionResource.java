@@ -40,7 +40,7 @@ final class ElectionResource {
     }
 
     @Operation(
-            tags = ApiDocument.TOPICS,
+            tags = ApiDocument.PARTITIONS,
             summary = "Choose a partition's leader",
             requestBody =
                     @io.swagger.v3.oas.annotations.parameters.RequestBody(

@@ -41,7 +41,7 @@ final class TopicChanges {
         Reply.Created created = controller.send(command);
         return await(created, created.topic(), (topic, survey) -> {
             TopicView view = TopicView.of(topic, survey);
-            return new Outcome<>(view, view.partitions().stream().allMatch(TopicChanges::serves));
+            return new Outcome<>(view, survey.views(topic).stream().allMatch(TopicChanges::serves));
         });
     }
 
@@ -51,7 +51,9 @@ final class TopicChanges {
             TopicView view = TopicView.of(topic, survey);
             return new Outcome<>(
                     view,
-                    view.partitions().stream().skip(before.partitions().size()).allMatch(TopicChanges::serves));
+                    survey.views(topic).stream()
+                            .skip(before.partitions().size())
+                            .allMatch(TopicChanges::serves));
         });
     }
 

@@ -3,12 +3,12 @@ package io.highwater.admin.topics;
 import io.highwater.admin.cluster.KnownCluster;
 import io.highwater.admin.http.ApiDocument;
 import io.highwater.admin.http.BadRequest;
-import io.highwater.kit.isr.BrokerSurveys;
-import io.highwater.kit.isr.PartitionView;
+import io.highwater.admin.http.Filters;
+import io.highwater.admin.http.Page;
 import io.highwater.kit.isr.Survey;
 import io.highwater.metadata.ClusterImage;
-import io.highwater.metadata.Partition;
 import io.highwater.metadata.Topic;
+import io.highwater.metadata.settings.InternalTopics;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -17,6 +17,7 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import java.net.URI;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -35,20 +36,17 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping(path = "/api/v1/topics", produces = MediaType.APPLICATION_JSON_VALUE)
 final class TopicResource {
-    private static final int MAX_PAGE = 10_000;
+
     private static final String EXAMPLE = """
             {"name": "orders", "partitions": 6, "configs": {"max.message.bytes": "2097152"}}""";
     private static final String PATCH_EXAMPLE = """
             {"partitions": 8, "configs": {"retention.ms": "86400000", "max.message.bytes": null}}""";
 
-    /** @param nextAfter the next page's {@code after}; null on the last page */
-    record TopicPage(List<TopicView> items, @Nullable String nextAfter) {}
-
     private final KnownCluster cluster;
     private final TopicChanges changes;
-    private final BrokerSurveys surveys;
+    private final PartitionSurveys surveys;
 
-    TopicResource(KnownCluster cluster, TopicChanges changes, BrokerSurveys surveys) {
+    TopicResource(KnownCluster cluster, TopicChanges changes, PartitionSurveys surveys) {
         this.cluster = cluster;
         this.changes = changes;
         this.surveys = surveys;
@@ -63,39 +61,66 @@ final class TopicResource {
     @ApiResponse(responseCode = "201", description = "Every live broker knows the topic, and its leaders serve")
     @ApiResponse(responseCode = "202", description = "The topic exists, but not all of it is served yet")
     @PostMapping(consumes = MediaType.APPLICATION_JSON_VALUE)
-    ResponseEntity<TopicView> createTopic(@RequestBody NewTopic request) throws InterruptedException {
+    ResponseEntity<TopicView> createTopic(
+            @RequestParam(defaultValue = "true") boolean partitions, @RequestBody NewTopic request)
+            throws InterruptedException {
         TopicChanges.Outcome<TopicView> creation = changes.create(request.toCommand());
         return ResponseEntity.status(creation.served() ? HttpStatus.CREATED : HttpStatus.ACCEPTED)
                 .location(URI.create("/api/v1/topics/" + creation.view().name()))
-                .body(creation.view());
+                .body(creation.view().showingPartitions(partitions));
     }
 
     @Operation(tags = ApiDocument.TOPICS, summary = "List topics by name")
     @GetMapping
-    TopicPage listTopics(
-            @Parameter(description = "The previous page's nextAfter") @RequestParam(required = false) @Nullable
-                    String after,
+    Page<TopicView> listTopics(
+            @RequestParam(required = false) @Nullable String q,
+            @Parameter(description = "Only the internal topics, or only the others")
+                    @RequestParam(required = false)
+                    @Nullable
+                    Boolean internal,
+            @Parameter(description = "Topics whose partitions are all healthy, or that have one in this trouble")
+                    @RequestParam(required = false)
+                    @Nullable
+                    Condition health,
+            @RequestParam(defaultValue = "true") boolean partitions,
+            @RequestParam(required = false) @Nullable String after,
             @RequestParam(defaultValue = "1000") int limit) {
-        BadRequest.checkRange("limit", limit, 1, MAX_PAGE);
+        BadRequest.checkRange("limit", limit, 1, Page.MAX_ITEMS);
         ClusterImage image = cluster.formedImage();
-        List<Topic> remaining = image.topics().stream()
-                .filter(topic -> after == null || topic.name().compareTo(after) > 0)
+        Predicate<String> named = Filters.containing(q);
+        List<Topic> matches = image.topics().stream()
+                .filter(topic -> named.test(topic.name())
+                        && Filters.allows(internal, InternalTopics.includes(topic.name()))
+                        && (health == null || health.holdsFor(topic)))
                 .sorted(Comparator.comparing(Topic::name))
                 .toList();
-        Survey survey = surveys.ask(image, null).join();
-        return new TopicPage(
-                remaining.stream()
-                        .limit(limit)
-                        .map(topic -> TopicView.of(topic, survey))
-                        .toList(),
-                remaining.size() > limit ? remaining.get(limit - 1).name() : null);
+        Predicate<Topic> pastCursor = topic -> Filters.past(after, topic.name());
+        Page<Topic> page = Page.of(matches, pastCursor, limit, Topic::name);
+        if (!partitions) {
+            return page.map(topic -> TopicView.of(topic, null));
+        }
+        Page<Topic> shown = Page.of(matches, pastCursor, countThatFit(page.items()), Topic::name);
+        Survey survey = surveys.ofTopics(image, shown.items());
+        return shown.map(topic -> TopicView.of(topic, survey));
+    }
+
+    /** A page ends with the topic that brings it to as many partitions as a list of those may have. */
+    private static int countThatFit(List<Topic> topics) {
+        int count = 0;
+        for (int partitions = 0; count < topics.size() && partitions < Page.MAX_ITEMS; count++) {
+            partitions += topics.get(count).partitions().size();
+        }
+        return count;
     }
 
     @Operation(tags = ApiDocument.TOPICS, summary = "Show a topic and its partitions")
     @GetMapping("/{topic}")
-    TopicView getTopic(@Parameter(example = "orders") @PathVariable String topic) {
-        Topic found = cluster.topic(topic);
-        return TopicView.of(found, survey(found));
+    TopicView getTopic(
+            @Parameter(example = "orders") @PathVariable String topic,
+            @RequestParam(defaultValue = "true") boolean partitions) {
+        ClusterImage image = cluster.formedImage();
+        Topic found = KnownCluster.topic(image, topic);
+        return TopicView.of(found, partitions ? surveys.ofTopics(image, List.of(found)) : null);
     }
 
     @Operation(
@@ -110,22 +135,14 @@ final class TopicResource {
             path = "/{topic}",
             consumes = {MediaType.APPLICATION_JSON_VALUE, "application/merge-patch+json"})
     ResponseEntity<TopicView> changeTopic(
-            @Parameter(example = "orders") @PathVariable String topic, @RequestBody TopicPatch request)
+            @Parameter(example = "orders") @PathVariable String topic,
+            @RequestParam(defaultValue = "true") boolean partitions,
+            @RequestBody TopicPatch request)
             throws InterruptedException {
         Topic before = cluster.topic(topic);
         TopicChanges.Outcome<TopicView> change = changes.alter(before, request.toCommand(before));
         return ResponseEntity.status(change.served() ? HttpStatus.OK : HttpStatus.ACCEPTED)
-                .body(change.view());
-    }
-
-    @Operation(tags = ApiDocument.TOPICS, summary = "Show a partition's leader, ISR, watermarks and replicas")
-    @GetMapping("/{topic}/partitions/{partition}")
-    PartitionView getPartition(
-            @Parameter(example = "orders") @PathVariable String topic,
-            @Parameter(example = "0") @PathVariable int partition) {
-        Topic found = cluster.topic(topic);
-        Partition state = KnownCluster.partition(found, partition);
-        return survey(found).view(found, state);
+                .body(change.view().showingPartitions(partitions));
     }
 
     @Operation(tags = ApiDocument.DELETION, summary = "Delete a topic and all its records")
@@ -137,9 +154,5 @@ final class TopicResource {
         boolean everywhere = changes.delete(cluster.topic(topic));
         return ResponseEntity.status(everywhere ? HttpStatus.NO_CONTENT : HttpStatus.ACCEPTED)
                 .build();
-    }
-
-    private Survey survey(Topic topic) {
-        return surveys.ask(cluster.image(), topic.id()).join();
     }
 }

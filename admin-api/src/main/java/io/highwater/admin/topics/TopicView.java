@@ -1,5 +1,6 @@
 package io.highwater.admin.topics;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.highwater.kit.isr.PartitionView;
 import io.highwater.kit.isr.Survey;
 import io.highwater.metadata.Topic;
@@ -8,12 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topic as REST shows it.
  *
  * @param configs the settings that were given for it
  * @param defaults the defaults that it took over from the cluster; for all other settings it has Kafka's
+ * @param partitions null, and left out, if they were not asked for
  */
 record TopicView(
         String name,
@@ -22,9 +25,14 @@ record TopicView(
         int replicationFactor,
         Map<String, String> configs,
         Map<String, String> defaults,
-        List<PartitionView> partitions) {
+        int partitionCount,
+        int underReplicatedPartitions,
+        int underMinIsrPartitions,
+        int offlinePartitions,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<PartitionView> partitions) {
 
-    static TopicView of(Topic topic, Survey survey) {
+    /** @param survey null to leave the partitions out */
+    static TopicView of(Topic topic, @Nullable Survey survey) {
         return new TopicView(
                 topic.name(),
                 topic.id(),
@@ -32,6 +40,25 @@ record TopicView(
                 topic.replicationFactor(),
                 new TreeMap<>(topic.configs()),
                 new TreeMap<>(topic.defaults()),
-                survey.views(topic));
+                topic.partitions().size(),
+                Condition.UNDER_REPLICATED.countIn(topic),
+                Condition.UNDER_MIN_ISR.countIn(topic),
+                Condition.OFFLINE.countIn(topic),
+                survey == null ? null : survey.views(topic));
+    }
+
+    TopicView showingPartitions(boolean shown) {
+        return new TopicView(
+                name,
+                id,
+                internal,
+                replicationFactor,
+                configs,
+                defaults,
+                partitionCount,
+                underReplicatedPartitions,
+                underMinIsrPartitions,
+                offlinePartitions,
+                shown ? partitions : null);
     }
 }

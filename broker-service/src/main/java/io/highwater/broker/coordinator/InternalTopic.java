@@ -21,17 +21,13 @@ public enum InternalTopic {
         return topicName;
     }
 
-    /**
-     * The partition whose leader coordinates the key; null until the topic exists. The mapping is part of the stored
-     * format. It is the same as Kafka's, which some tools work out for themselves.
-     */
+    /** The partition whose leader coordinates the key; null until the topic exists. */
     public @Nullable PartitionId partitionOf(ClusterImage image, String key) {
         Topic topic = image.topic(topicName);
         if (topic == null) {
             return null;
         }
-        int hash = key.hashCode();
-        int positive = hash == Integer.MIN_VALUE ? 0 : Math.abs(hash);
-        return new PartitionId(topic.id(), positive % topic.partitions().size());
+        return new PartitionId(
+                topic.id(), InternalTopics.partitionOf(key, topic.partitions().size()));
     }
 }

@@ -3,11 +3,14 @@ package io.highwater.broker.node;
 import io.highwater.broker.loop.FailStop;
 import io.highwater.kit.isr.StatusSource;
 import io.highwater.metadata.status.BrokerStatus;
+import io.highwater.metadata.status.CoordinatedTransactions;
 import io.highwater.metadata.status.ReplicaStatus;
+import io.highwater.metadata.status.StatusQuery;
+import io.highwater.metadata.status.Traffic;
+import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -80,12 +83,39 @@ final class BrokerLifecycle implements SmartLifecycle, StatusSource {
     }
 
     @Override
-    public CompletableFuture<BrokerStatus> status(@Nullable UUID topicId) {
+    public CompletableFuture<BrokerStatus> status(StatusQuery query) {
         RunningBroker started = broker;
         long imageVersion = images.image().version();
         CompletableFuture<List<ReplicaStatus>> replicas =
-                started == null || !running ? CompletableFuture.completedFuture(List.of()) : started.status(topicId);
+                started == null || !running ? CompletableFuture.completedFuture(List.of()) : started.status(query);
         return replicas.thenApply(all -> new BrokerStatus(brokerId(), imageVersion, all));
+    }
+
+    @Override
+    public CompletableFuture<CoordinatedTransactions> transactions(CoordinatedTransactions.Query query) {
+        RunningBroker started = broker;
+        return started == null || !running
+                ? CompletableFuture.completedFuture(new CoordinatedTransactions(List.of(), List.of()))
+                : started.transactions().open(query);
+    }
+
+    @Override
+    public Traffic traffic() {
+        return new Traffic(
+                System.currentTimeMillis(),
+                counted("bytes", "in"),
+                counted("bytes", "out"),
+                counted("records", "in"),
+                counted("records", "out"));
+    }
+
+    /** There is no counter until the broker listens. */
+    private long counted(String unit, String direction) {
+        Counter counter = services.meters()
+                .find("highwater.kafka." + unit)
+                .tag("direction", direction)
+                .counter();
+        return counter == null ? 0 : (long) counter.count();
     }
 
     private void recoverAndJoin() {

@@ -16,6 +16,7 @@ import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.command.Command;
 import io.highwater.metadata.status.ReplicaStatus;
+import io.highwater.metadata.status.StatusQuery;
 import io.highwater.storage.LogStore;
 import io.highwater.storage.PartitionLog;
 import io.highwater.storage.StoreOwner;
@@ -30,7 +31,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -63,6 +63,7 @@ final class RunningBroker {
     private final Shards shards;
     private final ClientView clientView;
     private final KafkaServer kafka;
+    private final TransactionReport transactionReport;
     private final SessionThread session;
     private final MetadataCopy metadataCopy;
 
@@ -91,6 +92,7 @@ final class RunningBroker {
         Coordination coordination = new Coordination(loops, clientView, services.meters());
         GroupServices groups = coordination.startGroups(services.groups());
         Transactions transactions = coordination.startTransactions(services.transactions(), groups, shards.clients());
+        transactionReport = new TransactionReport(transactions, services.meters());
         kafka = new KafkaServer(loops, clientView, groups, transactions, services.kafka(), services.meters());
         new ReplicationServer(
                         loops,
@@ -125,9 +127,13 @@ final class RunningBroker {
         session.start();
     }
 
-    CompletableFuture<List<ReplicaStatus>> status(@Nullable UUID topicId) {
-        return shards.ask(shard -> shard.status(topicId))
+    CompletableFuture<List<ReplicaStatus>> status(StatusQuery query) {
+        return shards.ask(shard -> shard.status(query))
                 .thenApply(all -> all.stream().flatMap(List::stream).toList());
+    }
+
+    TransactionReport transactions() {
+        return transactionReport;
     }
 
     /** Hands its partitions over first, if a controller answers. Nothing acknowledged depends on any of this. */

@@ -5,16 +5,29 @@ import io.highwater.metadata.Broker;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.status.OutOfSyncReason;
 import io.highwater.metadata.status.ReplicaStatus;
+import io.highwater.metadata.status.StatusQuery;
 import io.highwater.storage.PartitionLog;
+import io.highwater.storage.ProducerStatus;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a replica for operators: its offsets, and on a leader, how far each follower is and why. */
 final class ReplicaReport {
     private ReplicaReport() {}
 
-    static ReplicaStatus of(ShardContext shard, Replica replica) {
+    static boolean inScope(Replica replica, StatusQuery.Scope scope) {
+        return switch (scope) {
+            case REPLICAS -> true;
+            case LEADERS -> replica.leader() != null;
+            case HELD_BACK -> heldBack(replica);
+        };
+    }
+
+    static ReplicaStatus of(ShardContext shard, Replica replica, StatusQuery.Scope scope) {
         PartitionLog log = replica.log();
         LeaderReplica leader = replica.leader();
         List<ReplicaStatus.Follower> followers = leader == null
@@ -33,7 +46,36 @@ final class ReplicaReport {
                 log.highWatermark(),
                 log.lastStableOffset(),
                 log.sizeBytes(),
-                followers);
+                followers,
+                heldBack(replica) ? openTransactions(log) : List.of(),
+                scope == StatusQuery.Scope.LEADERS ? trailingMarkers(log) : 0);
+    }
+
+    private static boolean heldBack(Replica replica) {
+        return replica.leader() != null
+                && replica.log().lastStableOffset() < replica.log().highWatermark();
+    }
+
+    private static List<ReplicaStatus.OpenTransaction> openTransactions(PartitionLog log) {
+        return log.producers().stream()
+                .filter(ProducerStatus::inTransaction)
+                .sorted(Comparator.comparingLong(ProducerStatus::transactionStartOffset))
+                .map(producer -> new ReplicaStatus.OpenTransaction(
+                        producer.id(), producer.epoch(), producer.transactionStartOffset(), producer.lastTimestamp()))
+                .toList();
+    }
+
+    /** A log remembers each producer's last marker only, so an earlier one ends the count. */
+    private static int trailingMarkers(PartitionLog log) {
+        Set<Long> markers = log.producers().stream()
+                .map(ProducerStatus::lastMarkerOffset)
+                .filter(offset -> offset >= 0)
+                .collect(Collectors.toSet());
+        int count = 0;
+        while (markers.contains(log.highWatermark() - count - 1)) {
+            count++;
+        }
+        return count;
     }
 
     private static ReplicaStatus.Follower follower(ShardContext shard, LeaderReplica leader, Progress progress) {

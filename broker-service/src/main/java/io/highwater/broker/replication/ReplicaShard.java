@@ -8,6 +8,7 @@ import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.settings.TopicSettings;
 import io.highwater.metadata.status.ReplicaStatus;
+import io.highwater.metadata.status.StatusQuery;
 import io.highwater.storage.DiskSpace;
 import io.highwater.storage.LogSettings;
 import io.highwater.storage.LogShard;
@@ -18,10 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The replicas of one event loop. Everything reaches them through here, on that loop. */
@@ -130,12 +131,13 @@ public final class ReplicaShard implements Replicas {
         }
     }
 
-    /** @param topicId null for all topics */
-    public List<ReplicaStatus> status(@Nullable UUID topicId) {
-        return replicas.values().stream()
-                .filter(replica -> topicId == null
-                        || topicId.equals(replica.log().partition().topicId()))
-                .map(replica -> ReplicaReport.of(shard, replica))
+    public List<ReplicaStatus> status(StatusQuery query) {
+        List<PartitionId> named = query.partitionsIn(shard.image());
+        Stream<Replica> wanted = named == null
+                ? replicas.values().stream()
+                : named.stream().map(replicas::get).filter(Objects::nonNull);
+        return wanted.filter(replica -> ReplicaReport.inScope(replica, query.scope()))
+                .map(replica -> ReplicaReport.of(shard, replica, query.scope()))
                 .toList();
     }
 

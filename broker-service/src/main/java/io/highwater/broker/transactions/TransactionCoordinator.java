@@ -8,6 +8,7 @@ import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.settings.InternalTopics;
+import io.highwater.metadata.status.CoordinatedTransactions;
 import io.highwater.storage.Marker;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -35,6 +37,7 @@ public final class TransactionCoordinator implements CoordinatorState {
     final Calls calls;
     final TransactionLog log;
     final EnlistedPartitions enlisted = new EnlistedPartitions();
+    final Endings endings;
     private final Supplier<OptionalLong> producerIds;
     /** The least recently changed comes first. */
     private final Map<String, TransactionalId> ids = new LinkedHashMap<>();
@@ -44,7 +47,12 @@ public final class TransactionCoordinator implements CoordinatorState {
 
     /** @param producerIds gives an id that was never used, or none while it has none in stock */
     TransactionCoordinator(
-            CoordinatorContext context, TransactionLimits limits, Calls calls, Supplier<OptionalLong> producerIds) {
+            CoordinatorContext context,
+            TransactionLimits limits,
+            Calls calls,
+            Supplier<OptionalLong> producerIds,
+            Endings endings) {
+        this.endings = endings;
         this.context = context;
         this.limits = limits;
         this.calls = calls;
@@ -153,6 +161,30 @@ public final class TransactionCoordinator implements CoordinatorState {
         Map<String, Transaction> all = new LinkedHashMap<>();
         ids.forEach((name, id) -> all.put(name, id.transaction()));
         return all;
+    }
+
+    /** A transaction whose markers are all committed holds nothing back, and counts as complete. */
+    public CoordinatedTransactions open(CoordinatedTransactions.Query query) {
+        Set<Long> producers = query.producerIds();
+        List<CoordinatedTransactions.Open> open = new ArrayList<>();
+        for (TransactionalId id : ids.values()) {
+            Transaction transaction = id.transaction();
+            ProducerIdentity writer = Objects.requireNonNullElse(transaction.previous(), transaction.producer());
+            if (!transaction.phase().idle() && (producers == null || producers.contains(writer.id()))) {
+                List<PartitionId> partitions = id.describe().partitions();
+                if (!transaction.phase().prepared() || !partitions.isEmpty()) {
+                    open.add(new CoordinatedTransactions.Open(
+                            id.name,
+                            writer.id(),
+                            writer.epoch(),
+                            transaction.phase().name(),
+                            transaction.startMillis(),
+                            transaction.timeoutMillis(),
+                            producers == null ? partitions : List.of()));
+                }
+            }
+        }
+        return new CoordinatedTransactions(List.of(context.partition().index()), open);
     }
 
     /** A marker among the coordinators' own records could not be replayed. */

@@ -65,7 +65,7 @@ final class TransactionalId {
             Fencing.requireMayRenew(transaction, caller);
         }
         if (transaction.phase() == Phase.ONGOING) {
-            decide(false, renewed(), true);
+            decide(Endings.Kind.FENCED, renewed());
         }
         if (transaction.phase().prepared()) {
             hold(answer, () -> init(caller, timeoutMillis, answer));
@@ -126,7 +126,7 @@ final class TransactionalId {
                 hold(answer, () -> end(caller, commit, raisesEpoch, answer));
                 return;
             }
-            decide(commit, raisesEpoch ? renewed() : caller, false);
+            decide(commit ? Endings.Kind.COMMITTED : Endings.Kind.ABORTED, raisesEpoch ? renewed() : caller);
         }
         answer.send(transaction.producer());
     }
@@ -142,8 +142,10 @@ final class TransactionalId {
         return producer.exhausted() ? coordinator.newProducer() : producer.inNextEpoch();
     }
 
-    private void decide(boolean commit, ProducerIdentity next, boolean imposed) {
-        store(transaction.decided(commit, next, imposed, context.wallMillis()));
+    private void decide(Endings.Kind ending, ProducerIdentity next) {
+        boolean imposed = ending == Endings.Kind.TIMED_OUT || ending == Endings.Kind.FENCED;
+        store(transaction.decided(ending == Endings.Kind.COMMITTED, next, imposed, context.wallMillis()));
+        coordinator.endings.add(ending);
         sendMarkers();
     }
 
@@ -202,7 +204,7 @@ final class TransactionalId {
         completeIfMarked();
         if (transaction.phase() == Phase.ONGOING) {
             try {
-                decide(false, renewed(), true);
+                decide(Endings.Kind.TIMED_OUT, renewed());
             } catch (Refusal noProducerIdInStock) {
                 timer.set(RETRY_MILLIS);
                 return;

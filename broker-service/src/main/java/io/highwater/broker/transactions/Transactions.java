@@ -23,6 +23,7 @@ public final class Transactions {
     private final List<CoordinatorHost> hosts;
     private final Coordinators<GroupDirectory> groups;
     private final Coordinators<TransactionCoordinator> coordinators;
+    private final Endings endings = new Endings();
     private final List<TransactionShard> shards = new ArrayList<>();
 
     /** What transactions need of their broker. */
@@ -54,7 +55,7 @@ public final class Transactions {
             calls.add(new Calls((route, receiver) -> connect(loop, route, receiver), host.replicas()::image));
         }
         coordinators = broker.run(context -> new TransactionCoordinator(
-                context, limits, calls.get(context.partition().shard(hosts.size())), broker::newProducerId));
+                context, limits, calls.get(context.partition().shard(hosts.size())), broker::newProducerId, endings));
         for (int loop = 0; loop < hosts.size(); loop++) {
             shards.add(new TransactionShard(hosts.get(loop), calls.get(loop), coordinators, groups));
         }
@@ -62,6 +63,10 @@ public final class Transactions {
 
     public Coordinators<TransactionCoordinator> coordinators() {
         return coordinators;
+    }
+
+    public Endings endings() {
+        return endings;
     }
 
     /** To be used only on that loop. */

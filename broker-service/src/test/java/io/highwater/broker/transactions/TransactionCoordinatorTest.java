@@ -55,7 +55,8 @@ class TransactionCoordinatorTest {
                     context,
                     LIMITS,
                     calls,
-                    () -> idsInStock ? OptionalLong.of(nextProducerId++) : OptionalLong.empty()));
+                    () -> idsInStock ? OptionalLong.of(nextProducerId++) : OptionalLong.empty(),
+                    new Endings()));
     private final UUID topicId = rig.createTopic("topic", 200).id();
     private final PartitionId partition = new PartitionId(topicId, 0);
 

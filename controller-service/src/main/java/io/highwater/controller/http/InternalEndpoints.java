@@ -48,12 +48,15 @@ final class InternalEndpoints {
     CompletableFuture<EventPage> events(
             @RequestParam(required = false) @Nullable String topic,
             @RequestParam(required = false) @Nullable Integer partition,
+            @RequestParam(required = false) @Nullable Integer broker,
+            @RequestParam(required = false) @Nullable String reason,
             @RequestParam(required = false) @Nullable Long before,
             @RequestParam(defaultValue = "100") int limit) {
         if (!feed.serving()) {
             throw ActiveController.notActive();
         }
-        return quorum.events(new EventQuery(topic, partition, before, limit)).thenApply(EventPage::new);
+        return quorum.events(new EventQuery(topic, partition, broker, reason, before, limit))
+                .thenApply(EventPage::new);
     }
 
     @GetMapping("/changes")

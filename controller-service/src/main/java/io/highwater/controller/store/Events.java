@@ -100,11 +100,14 @@ final class Events {
     List<Event> find(EventQuery query) {
         return sql.query(
                 "SELECT * FROM events WHERE id < ?1 AND (?2 IS NULL OR topic = ?2)"
-                        + " AND (?3 IS NULL OR partition_index = ?3) ORDER BY id DESC LIMIT ?4",
+                        + " AND (?3 IS NULL OR partition_index = ?3) AND (?4 IS NULL OR broker_id = ?4)"
+                        + " AND (?5 IS NULL OR reason = ?5) ORDER BY id DESC LIMIT ?6",
                 (row, number) -> event(row),
                 Objects.requireNonNullElse(query.before(), Long.MAX_VALUE),
                 query.topic(),
                 query.partition(),
+                query.broker(),
+                query.reason(),
                 query.limit());
     }
 

@@ -33,6 +33,15 @@ public final class InternalTopics {
         return name.equals(OFFSETS) || name.equals(TRANSACTIONS);
     }
 
+    /**
+     * The partition whose leader coordinates the key. The mapping is part of the stored format. It is the same as
+     * Kafka's, which some tools work out for themselves.
+     */
+    public static int partitionOf(String key, int partitions) {
+        int hash = key.hashCode();
+        return (hash == Integer.MIN_VALUE ? 0 : Math.abs(hash)) % partitions;
+    }
+
     /** @param deed completes the sentence "It cannot be ..." */
     public static Refusal refusal(ErrorCode code, String name, String deed) {
         return new Refusal(

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sizeBytes what its log takes on the disk
  * @param followers empty unless it leads
+ * @param openTransactions oldest first; empty unless it leads and its last stable offset is below its high watermark
+ * @param trailingMarkers the offsets just below the high watermark that hold only transactions' markers; 0 unless
+ *     {@link StatusQuery.Scope#LEADERS} was asked for
  */
 public record ReplicaStatus(
         PartitionId partition,
@@ -21,7 +24,46 @@ public record ReplicaStatus(
         long highWatermark,
         long lastStableOffset,
         long sizeBytes,
-        List<Follower> followers) {
+        List<Follower> followers,
+        List<OpenTransaction> openTransactions,
+        int trailingMarkers) {
+
+    /** Of a replica that knows no transactions. */
+    public ReplicaStatus(
+            PartitionId partition,
+            int leaderEpoch,
+            boolean leading,
+            boolean damaged,
+            long logStartOffset,
+            long logEndOffset,
+            long highWatermark,
+            long lastStableOffset,
+            long sizeBytes,
+            List<Follower> followers) {
+        this(
+                partition,
+                leaderEpoch,
+                leading,
+                damaged,
+                logStartOffset,
+                logEndOffset,
+                highWatermark,
+                lastStableOffset,
+                sizeBytes,
+                followers,
+                List.of(),
+                0);
+    }
+
+    /** @param lastRecordMillis the timestamp of its last record here */
+    public record OpenTransaction(long producerId, short producerEpoch, long firstOffset, long lastRecordMillis) {}
+
+    /** Null if nothing holds the last stable offset back, or only a marker that is written and not yet committed. */
+    public @Nullable OpenTransaction holder() {
+        return !openTransactions.isEmpty() && openTransactions.get(0).firstOffset() <= lastStableOffset
+                ? openTransactions.get(0)
+                : null;
+    }
 
     public Optional<Follower> follower(int brokerId) {
         return followers.stream()

@@ -1,15 +1,16 @@
 package io.highwater.kit.controller;
 
 import io.highwater.metadata.Broker;
+import io.highwater.metadata.ChangeReason;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One change to a broker, a topic, a partition or the cluster's policy. What does not apply to it is null.
  *
  * @param id rises with every event, and is the same on every controller
- * @param reason the name of a {@code ChangeReason}, or TOPIC_CREATED, SETTINGS_CHANGED, PARTITIONS_ADDED,
- *     TOPIC_DELETED, BROKER_REMOVED or POLICY_CHANGED
+ * @param reason one of {@link #REASONS}
  * @param leader null for a partition that went offline, too
  * @param detail for people: the new settings, or the new number of partitions
  */
@@ -24,4 +25,18 @@ public record Event(
         @Nullable Integer leader,
         @Nullable Integer leaderEpoch,
         @Nullable List<Integer> isr,
-        @Nullable String detail) {}
+        @Nullable String detail) {
+
+    public static final List<String> REASONS = Stream.concat(
+                    Stream.of(
+                            "TOPIC_CREATED",
+                            "SETTINGS_CHANGED",
+                            "PARTITIONS_ADDED",
+                            "TOPIC_DELETED",
+                            "POLICY_CHANGED",
+                            "BROKER_REMOVED",
+                            "THROTTLE_CHANGED"),
+                    Stream.of(ChangeReason.values()).map(ChangeReason::name))
+            .sorted()
+            .toList();
+}

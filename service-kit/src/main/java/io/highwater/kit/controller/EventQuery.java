@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public record EventQuery(
         @Nullable String topic,
         @Nullable Integer partition,
+        @Nullable Integer broker,
+        @Nullable String reason,
         @Nullable Long before,
         int limit) {
     private static final int MAX_LIMIT = 10_000;
@@ -25,9 +27,14 @@ public record EventQuery(
         }
     }
 
+    /** Of any broker, and for any reason. */
+    public EventQuery(@Nullable String topic, @Nullable Integer partition, @Nullable Long before, int limit) {
+        this(topic, partition, null, null, before, limit);
+    }
+
     String parameters() {
         return "limit=" + limit + parameter("topic", topic) + parameter("partition", partition)
-                + parameter("before", before);
+                + parameter("broker", broker) + parameter("reason", reason) + parameter("before", before);
     }
 
     private static String parameter(String name, @Nullable Object value) {

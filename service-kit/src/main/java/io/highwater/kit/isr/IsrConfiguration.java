@@ -31,6 +31,12 @@ class IsrConfiguration {
 
     @Bean
     @ConditionalOnBean(StatusSource.class)
+    StableOffsetGauges stableOffsetGauges(StatusSource local) {
+        return new StableOffsetGauges(local);
+    }
+
+    @Bean
+    @ConditionalOnBean(StatusSource.class)
     ReplicasController replicasController(StatusSource local) {
         return new ReplicasController(local);
     }

@@ -39,7 +39,8 @@ public final class IsrEndpoint {
         return found == null ? null : show(surveys.ask(image, found.id()).join(), List.of(found));
     }
 
-    private Partitions show(Survey survey, Collection<Topic> topics) {
+    private Partitions show(Survey answers, Collection<Topic> topics) {
+        Survey survey = surveys.withHolders(answers);
         return new Partitions(topics.stream()
                 .sorted(Comparator.comparing(Topic::name))
                 .flatMap(topic -> survey.views(topic).stream())

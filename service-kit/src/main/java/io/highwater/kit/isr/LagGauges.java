@@ -1,6 +1,7 @@
 package io.highwater.kit.isr;
 
 import io.highwater.metadata.status.ReplicaStatus;
+import io.highwater.metadata.status.StatusQuery;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -32,7 +33,7 @@ final class LagGauges implements MeterBinder {
     }
 
     private double largest(BiFunction<ReplicaStatus, ReplicaStatus.Follower, Optional<Long>> lag) {
-        return local.status(null)
+        return local.status(StatusQuery.replicasOf(null))
                 .thenApply(status -> status.replicas().stream()
                         .flatMap(leader ->
                                 leader.followers().stream().flatMap(follower -> lag.apply(leader, follower).stream()))

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param preferredLeader the first replica, unless an operator has asked for another
  * @param osr the assigned replicas that are out of sync
  * @param elr replicas outside the ISR that are known to hold everything committed
+ * @param lsoHeldBy the open transaction that keeps the last stable offset below the high watermark
  * @param lowWatermark the lowest log start offset among live replicas
  * @param lastChange null if nothing has changed since the partition was created
  */
@@ -27,9 +28,21 @@ public record PartitionView(
         int minIsr,
         @Nullable Long highWatermark,
         @Nullable Long lastStableOffset,
+        @Nullable Holder lsoHeldBy,
         @Nullable Long lowWatermark,
         Partition.@Nullable LastChange lastChange,
         List<ReplicaState> replicaStates) {
+
+    /**
+     * @param transactionalId null, like {@code sinceMillis}, if no coordinator that answers knows the transaction
+     * @param lastRecordMillis the timestamp of its last record in this partition
+     */
+    public record Holder(
+            @Nullable String transactionalId,
+            long producerId,
+            long firstOffset,
+            @Nullable Long sinceMillis,
+            long lastRecordMillis) {}
 
     /** @param lagRecords how far what it has synced is behind the end of the leader's log */
     public record ReplicaState(

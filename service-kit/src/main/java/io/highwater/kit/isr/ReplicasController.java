@@ -1,11 +1,13 @@
 package io.highwater.kit.isr;
 
 import io.highwater.metadata.status.BrokerStatus;
-import java.util.UUID;
+import io.highwater.metadata.status.CoordinatedTransactions;
+import io.highwater.metadata.status.StatusQuery;
+import io.highwater.metadata.status.Traffic;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
 /** A broker's answer to a survey. */
@@ -17,8 +19,18 @@ final class ReplicasController {
         this.local = local;
     }
 
-    @GetMapping("/internal/v1/replicas")
-    CompletableFuture<BrokerStatus> replicas(@RequestParam(required = false) @Nullable UUID topicId) {
-        return local.status(topicId);
+    @PostMapping("/internal/v1/replicas")
+    CompletableFuture<BrokerStatus> replicas(@RequestBody StatusQuery query) {
+        return local.status(query);
+    }
+
+    @PostMapping("/internal/v1/transactions")
+    CompletableFuture<CoordinatedTransactions> transactions(@RequestBody CoordinatedTransactions.Query query) {
+        return local.transactions(query);
+    }
+
+    @GetMapping("/internal/v1/traffic")
+    Traffic traffic() {
+        return local.traffic();
     }
 }

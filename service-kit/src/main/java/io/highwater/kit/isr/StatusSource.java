@@ -1,14 +1,18 @@
 package io.highwater.kit.isr;
 
 import io.highwater.metadata.status.BrokerStatus;
-import java.util.UUID;
+import io.highwater.metadata.status.CoordinatedTransactions;
+import io.highwater.metadata.status.StatusQuery;
+import io.highwater.metadata.status.Traffic;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
-/** A broker's view of its own replicas. Only a broker has such a bean. */
+/** A broker's view of itself. Only a broker has such a bean. */
 public interface StatusSource {
     int brokerId();
 
-    /** @param topicId the one topic of interest, or null for all */
-    CompletableFuture<BrokerStatus> status(@Nullable UUID topicId);
+    CompletableFuture<BrokerStatus> status(StatusQuery query);
+
+    CompletableFuture<CoordinatedTransactions> transactions(CoordinatedTransactions.Query query);
+
+    Traffic traffic();
 }

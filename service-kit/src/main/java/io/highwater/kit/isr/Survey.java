@@ -6,29 +6,88 @@ import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.status.BrokerStatus;
+import io.highwater.metadata.status.CoordinatedTransactions;
 import io.highwater.metadata.status.OutOfSyncReason;
 import io.highwater.metadata.status.ReplicaStatus;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the brokers answered at one moment, read against one image. */
 public final class Survey {
-    private record Replica(int broker, PartitionId partition) {}
-
     private final ClusterImage image;
-    private final Map<Integer, Long> imageVersions = new HashMap<>();
-    private final Map<Replica, ReplicaStatus> replicas = new HashMap<>();
+    private final Set<Integer> asked;
+    private final Map<Integer, Long> imageVersions;
+    private final Map<Integer, Map<PartitionId, ReplicaStatus>> replicas;
+    private final Map<Long, CoordinatedTransactions.Open> transactions = new HashMap<>();
 
     public Survey(ClusterImage image, Collection<BrokerStatus> answers) {
+        this(image, image.brokers().keySet(), answers);
+    }
+
+    Survey(ClusterImage image, Set<Integer> asked, Collection<BrokerStatus> answers) {
         this.image = image;
+        this.asked = asked;
+        imageVersions = new HashMap<>();
+        replicas = new HashMap<>();
         for (BrokerStatus answer : answers) {
+            Map<PartitionId, ReplicaStatus> own =
+                    new HashMap<>(2 * answer.replicas().size());
+            answer.replicas().forEach(status -> own.put(status.partition(), status));
+            replicas.put(answer.brokerId(), own);
             imageVersions.put(answer.brokerId(), answer.imageVersion());
-            answer.replicas()
-                    .forEach(status -> replicas.put(new Replica(answer.brokerId(), status.partition()), status));
         }
+    }
+
+    private Survey(Survey plain) {
+        image = plain.image;
+        asked = plain.asked;
+        imageVersions = plain.imageVersions;
+        replicas = plain.replicas;
+    }
+
+    /** The same answers, whose views name the transactions that these coordinators know. */
+    Survey knowing(Collection<CoordinatedTransactions> coordinators) {
+        Survey named = new Survey(this);
+        coordinators.forEach(one -> one.open().forEach(open -> named.transactions.put(open.producerId(), open)));
+        return named;
+    }
+
+    ClusterImage image() {
+        return image;
+    }
+
+    /** The brokers whose answer was wanted and did not come. */
+    public Set<Integer> silent() {
+        return asked.stream().filter(broker -> !replicas.containsKey(broker)).collect(Collectors.toSet());
+    }
+
+    /** What the partition's leader said. */
+    public @Nullable ReplicaStatus leader(PartitionId id) {
+        Partition partition = image.partition(id);
+        return partition == null ? null : leaderStatus(id, partition);
+    }
+
+    /** What leaders said of the partitions that have open transactions. */
+    public List<ReplicaStatus> withOpenTransactions() {
+        return replicas.values().stream()
+                .flatMap(own -> own.values().stream())
+                .filter(status -> !status.openTransactions().isEmpty() && status.equals(leader(status.partition())))
+                .toList();
+    }
+
+    Set<Long> holdingProducers() {
+        return withOpenTransactions().stream()
+                .map(ReplicaStatus::holder)
+                .filter(Objects::nonNull)
+                .map(ReplicaStatus.OpenTransaction::producerId)
+                .collect(Collectors.toSet());
     }
 
     /** Whether every live broker answered, and has acted on this version of the metadata. */
@@ -48,9 +107,11 @@ public final class Survey {
         PartitionId id = new PartitionId(topic.id(), partition.index());
         ReplicaStatus leader = leaderStatus(id, partition);
         Long highWatermark = leader == null ? null : leader.highWatermark();
-        List<PartitionView.ReplicaState> states = partition.replicas().stream()
-                .map(broker -> state(broker, partition, replicas.get(new Replica(broker, id)), leader))
-                .toList();
+        List<PartitionView.ReplicaState> states =
+                new ArrayList<>(partition.replicas().size());
+        for (int broker : partition.replicas()) {
+            states.add(state(broker, partition, status(broker, id), leader));
+        }
         return new PartitionView(
                 topic.name(),
                 partition.index(),
@@ -64,14 +125,33 @@ public final class Survey {
                 partition.minIsr(),
                 highWatermark,
                 leader == null ? null : leader.lastStableOffset(),
+                leader == null ? null : holder(leader.holder()),
                 lowWatermark(states),
                 partition.lastChange(),
                 states);
     }
 
+    private PartitionView.@Nullable Holder holder(ReplicaStatus.@Nullable OpenTransaction open) {
+        if (open == null) {
+            return null;
+        }
+        CoordinatedTransactions.Open known = transactions.get(open.producerId());
+        return new PartitionView.Holder(
+                known == null ? null : known.transactionalId(),
+                open.producerId(),
+                open.firstOffset(),
+                known == null ? null : known.startMillis(),
+                open.lastRecordMillis());
+    }
+
+    /** What a broker said of its own replica. */
+    public @Nullable ReplicaStatus status(int broker, PartitionId id) {
+        return replicas.getOrDefault(broker, Map.of()).get(id);
+    }
+
     /** A broker that leads under another epoch than the image's speaks of another leadership. */
-    private @Nullable ReplicaStatus leaderStatus(PartitionId id, Partition partition) {
-        ReplicaStatus status = replicas.get(new Replica(partition.leader(), id));
+    public @Nullable ReplicaStatus leaderStatus(PartitionId id, Partition partition) {
+        ReplicaStatus status = status(partition.leader(), id);
         return status != null && status.leading() && status.leaderEpoch() == partition.leaderEpoch() ? status : null;
     }
 

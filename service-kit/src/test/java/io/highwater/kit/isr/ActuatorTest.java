@@ -11,7 +11,10 @@ import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.status.BrokerStatus;
+import io.highwater.metadata.status.CoordinatedTransactions;
 import io.highwater.metadata.status.ReplicaStatus;
+import io.highwater.metadata.status.StatusQuery;
+import io.highwater.metadata.status.Traffic;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -20,7 +23,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.awaitility.Awaitility;
@@ -41,7 +43,17 @@ class ActuatorTest {
 
     private record LocalBroker(int brokerId, ReplicaStatus replica) implements StatusSource, ImageSource {
         @Override
-        public CompletableFuture<BrokerStatus> status(UUID topicId) {
+        public CompletableFuture<CoordinatedTransactions> transactions(CoordinatedTransactions.Query query) {
+            return CompletableFuture.completedFuture(new CoordinatedTransactions(List.of(), List.of()));
+        }
+
+        @Override
+        public Traffic traffic() {
+            return new Traffic(0, 0, 0, 0, 0);
+        }
+
+        @Override
+        public CompletableFuture<BrokerStatus> status(StatusQuery query) {
             return CompletableFuture.completedFuture(new BrokerStatus(brokerId, 1, List.of(replica)));
         }
 

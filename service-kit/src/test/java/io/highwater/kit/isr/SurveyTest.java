@@ -11,6 +11,7 @@ import io.highwater.metadata.Broker;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.status.BrokerStatus;
+import io.highwater.metadata.status.CoordinatedTransactions;
 import io.highwater.metadata.status.OutOfSyncReason;
 import io.highwater.metadata.status.ReplicaStatus;
 import java.util.List;
@@ -38,6 +39,18 @@ class SurveyTest {
                         new ReplicaState(1, 10L, 42L, 0L, 0L, null),
                         new ReplicaState(2, 4L, 42L, 0L, 0L, null),
                         new ReplicaState(3, null, 17L, 25L, 8200L, OutOfSyncReason.BROKER_DOWN));
+    }
+
+    @Test
+    void theOldestOpenTransactionHoldsTheLastStableOffsetAndItsCoordinatorNamesIt() {
+        Survey survey = survey(LED, leader(3));
+        var open = new CoordinatedTransactions.Open("till", 70, (short) 0, "ONGOING", 4000, 60_000, List.of());
+        Survey named = survey.knowing(List.of(new CoordinatedTransactions(List.of(0), List.of(open))));
+
+        assertThat(survey.holdingProducers()).containsExactly(70L);
+        assertThat(view(LED, leader(3)).lsoHeldBy()).isEqualTo(new PartitionView.Holder(null, 70, 30, null, 5000));
+        assertThat(named.view(SampleCluster.orders(LED), LED).lsoHeldBy())
+                .isEqualTo(new PartitionView.Holder("till", 70, 30, 4000L, 5000));
     }
 
     @Test
@@ -77,7 +90,23 @@ class SurveyTest {
                 new ReplicaStatus.Follower(2, 42L, 0L, 0L, null, null),
                 new ReplicaStatus.Follower(3, 17L, 8200L, 2500L, null, OutOfSyncReason.NOT_CONNECTED));
         return new BrokerStatus(
-                1, 8, List.of(new ReplicaStatus(ID, epoch, true, false, 10, 42, 42, 30, 4200, followers)));
+                1,
+                8,
+                List.of(new ReplicaStatus(
+                        ID,
+                        epoch,
+                        true,
+                        false,
+                        10,
+                        42,
+                        42,
+                        30,
+                        4200,
+                        followers,
+                        List.of(
+                                new ReplicaStatus.OpenTransaction(70, (short) 0, 30, 5000),
+                                new ReplicaStatus.OpenTransaction(71, (short) 0, 35, 6000)),
+                        0)));
     }
 
     private static PartitionView view(Partition partition, BrokerStatus... answers) {

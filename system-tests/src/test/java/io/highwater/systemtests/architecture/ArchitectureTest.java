@@ -139,9 +139,9 @@ class ArchitectureTest {
                             .matches()));
 
     @ArchTest
-    static final ArchRule KAFKAS_INTERNAL_CLASSES_STAY_BEHIND_WIRE_AND_STORAGE = noClasses()
+    static final ArchRule KAFKAS_INTERNAL_CLASSES_STAY_IN_THREE_PLACES = noClasses()
             .that()
-            .resideOutsideOfPackages("io.highwater.broker.wire..", "io.highwater.storage..")
+            .resideOutsideOfPackages("io.highwater.broker.wire..", "io.highwater.storage..", "io.highwater.admin.kafka")
             .should()
             .dependOnClassesThat(KAFKA_INTERNALS);
 

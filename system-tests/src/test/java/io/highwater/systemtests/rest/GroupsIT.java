@@ -64,8 +64,10 @@ class GroupsIT {
             assertThat(Api.strings(view.get("members"), "clientId")).containsExactly("till");
             assertThat(column(view.at("/members/0/assignment"), "partition")).containsExactly("0", "1");
             assertThat(view.get("offsets")).isEqualTo(json("""
-                    [{'topic':'%1$s','partition':0,'committedOffset':1,'highWatermark':3,'lag':2},
-                     {'topic':'%1$s','partition':1,'committedOffset':null,'highWatermark':0,'lag':null}]
+                    [{'topic':'%1$s','partition':0,'committedOffset':1,'highWatermark':3,'lastStableOffset':3,
+                      'lag':2,'heldBack':0},
+                     {'topic':'%1$s','partition':1,'committedOffset':null,'highWatermark':0,'lastStableOffset':0,
+                      'lag':null,'heldBack':null}]
                     """.formatted(topic)));
 
             assertProblem(groups.reset(group, "", "{'to':'latest'}"), 409, group, "has members");

@@ -65,7 +65,7 @@ class TopicsIT {
 
         eventually(() -> assertThat(api.partition(name, 0)).isEqualTo(json("""
                 {'topic':'%s','partition':0,'leader':3,'leaderEpoch':0,'replicas':[3,1],'isr':[3,1],'osr':[],'elr':[],
-                 'preferredLeader':3,'lastChange':null,
+                 'preferredLeader':3,'lastChange':null,'lsoHeldBy':null,
                  'minIsr':1,'highWatermark':1,'lastStableOffset':1,'lowWatermark':0,'replicaStates':[
                   {'broker':3,'logStartOffset':0,'logEndOffset':1,'lagRecords':0,'lagMillis':0,'outOfSyncReason':null},
                   {'broker':1,'logStartOffset':0,'logEndOffset':1,'lagRecords':0,'lagMillis':0,'outOfSyncReason':null}]}

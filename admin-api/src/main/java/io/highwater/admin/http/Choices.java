@@ -1,0 +1,35 @@
+package io.highwater.admin.http;
+
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.convert.TypeDescriptor;
+import org.springframework.core.convert.converter.GenericConverter;
+
+/** Reads a query parameter that is one of a few words, in any case. */
+final class Choices implements GenericConverter {
+    /** The words that a parameter of this type takes; none if it is not a choice. */
+    static List<?> of(@Nullable Class<?> type) {
+        if (type == Boolean.class || type == boolean.class) {
+            return List.of(true, false);
+        }
+        return type != null && type.isEnum() ? List.of(type.getEnumConstants()) : List.of();
+    }
+
+    @Override
+    public Set<ConvertiblePair> getConvertibleTypes() {
+        return Set.of(new ConvertiblePair(String.class, Enum.class), new ConvertiblePair(String.class, Boolean.class));
+    }
+
+    @Override
+    public @Nullable Object convert(@Nullable Object word, TypeDescriptor source, TypeDescriptor target) {
+        // A bare ?internal looks like a yes, so it must not pass for no filter.
+        if (word == null || (word.equals("") && target.getType().isEnum())) {
+            return null;
+        }
+        return of(target.getType()).stream()
+                .filter(choice -> choice.toString().equalsIgnoreCase(word.toString()))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("Not one of the choices"));
+    }
+}

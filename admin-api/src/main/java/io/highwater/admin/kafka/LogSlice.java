@@ -1,0 +1,82 @@
+package io.highwater.admin.kafka;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.message.FetchResponseData;
+import org.apache.kafka.common.record.internal.Record;
+import org.apache.kafka.common.record.internal.RecordBatch;
+import org.apache.kafka.common.requests.FetchResponse;
+import org.apache.kafka.common.utils.internals.BufferSupplier;
+import org.apache.kafka.common.utils.internals.CloseableIterator;
+
+/** The batches that one {@code read_committed} fetch brought. */
+public final class LogSlice {
+    private final long fromOffset;
+    private final FetchResponseData.PartitionData reply;
+
+    LogSlice(long fromOffset, FetchResponseData.PartitionData reply) {
+        this.fromOffset = fromOffset;
+        this.reply = reply;
+    }
+
+    public long lastStableOffset() {
+        return reply.lastStableOffset();
+    }
+
+    public int sizeBytes() {
+        return FetchResponse.recordsSize(reply);
+    }
+
+    /**
+     * Offers the records one by one, unpacking no more than that takes, and skips markers and what was aborted.
+     *
+     * @return where to go on: at the record that was declined, or past the last batch
+     */
+    public long offer(Predicate<LogRecord> taker) {
+        Queue<FetchResponseData.AbortedTransaction> ahead =
+                new PriorityQueue<>(Comparator.comparingLong(FetchResponseData.AbortedTransaction::firstOffset));
+        ahead.addAll(Objects.requireNonNullElse(reply.abortedTransactions(), List.of()));
+        Set<Long> aborting = new HashSet<>();
+        BufferSupplier buffers = BufferSupplier.create();
+        long next = fromOffset;
+        for (RecordBatch batch : FetchResponse.recordsOrFail(reply).batches()) {
+            batch.ensureValid();
+            while (!ahead.isEmpty() && ahead.element().firstOffset() <= batch.lastOffset()) {
+                aborting.add(ahead.remove().producerId());
+            }
+            if (batch.isControlBatch()) {
+                aborting.remove(batch.producerId());
+            } else if (!batch.isTransactional() || !aborting.contains(batch.producerId())) {
+                try (CloseableIterator<Record> records = batch.streamingIterator(buffers)) {
+                    while (records.hasNext()) {
+                        Record record = records.next();
+                        if (record.offset() >= fromOffset && !taker.test(view(record))) {
+                            return record.offset();
+                        }
+                    }
+                }
+            }
+            next = Math.max(next, batch.nextOffset());
+        }
+        return next;
+    }
+
+    private static LogRecord view(Record record) {
+        List<Header> headers = new ArrayList<>(record.headers().length);
+        for (Header header : record.headers()) {
+            // Until it is asked for its key and value, a header is a view too.
+            headers.add(new RecordHeader(header.key(), header.value()));
+        }
+        return new LogRecord(
+                record.offset(), record.timestamp(), record.key(), record.value(), headers, record.sizeInBytes());
+    }
+}

@@ -1,0 +1,53 @@
+package io.highwater.admin.transactions;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open transaction. What only its coordinator knows is null if none does.
+ *
+ * @param partitions the ones whose last stable offset it holds come first
+ */
+record TransactionView(
+        @Nullable String transactionalId,
+        long producerId,
+        short producerEpoch,
+        State state,
+        @Nullable Integer coordinator,
+        @Nullable Long sinceMillis,
+        @Nullable Integer timeoutMillis,
+        int partitionCount,
+        List<TransactionPartition> partitions) {
+
+    enum State {
+        ONGOING,
+        PREPARE_COMMIT,
+        PREPARE_ABORT,
+        /** A log has it open, and no coordinator will end it there. */
+        HANGING,
+        /** A log has it open, and its coordinator may be one that did not answer. */
+        UNKNOWN
+    }
+
+    /** The offsets are null unless its leader answered, is held back, and has records of the transaction. */
+    record TransactionPartition(
+            String topic,
+            int partition,
+            @Nullable Long firstOffset,
+            boolean holdsLso,
+            @Nullable Long lastStableOffset,
+            @Nullable Long highWatermark) {}
+
+    TransactionView showing(List<TransactionPartition> some) {
+        return new TransactionView(
+                transactionalId,
+                producerId,
+                producerEpoch,
+                state,
+                coordinator,
+                sinceMillis,
+                timeoutMillis,
+                partitionCount,
+                some);
+    }
+}
