@@ -43,8 +43,9 @@ final class Options {
                 "joining: {first-record,rebalance}-{classic,consumer}",
                 "failover: {leader,follower}-{killed,frozen,stopped},",
                 "  leader-killed-wide, leader-frozen-tuned, leader-stopped-acks1",
-                "soak (with --only highwater)",
-                "Name workloads or their groups. Default: all but failover and soak."
+                "rest (with --only highwater): rest-records, rest-polls, rest-wide, rest-wide-topics",
+"soak (with --only highwater)",
+                "Name workloads or their groups. Default: all but failover, rest and soak."
             })
     List<String> workloads = new ArrayList<>();
 
@@ -123,6 +124,9 @@ final class Options {
         if (scenarios.stream().anyMatch(scenario -> scenario.group() == Scenario.Group.SOAK)
                 && !products().equals(List.of(Product.HIGHWATER))) {
             throw new IllegalArgumentException("soak reads Highwater's own counters, so it needs --only highwater.");
+        }
+        if (scenarios.stream().anyMatch(scenario -> scenario.group() == Scenario.Group.REST) && !products().equals(List.of(Product.HIGHWATER))) {
+            throw new IllegalArgumentException("Only Highwater has a REST API, so the rest workloads need --only highwater.");
         }
         return scenarios.stream().map(this::adjust).toList();
     }

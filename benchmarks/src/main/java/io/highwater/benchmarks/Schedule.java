@@ -34,6 +34,8 @@ final class Schedule<S> {
     List<Rounds> run(Scenario scenario, Scenario fullLoad) {
         if (!warmUp.isZero() && scenario.group().measuresSpeed()) {
             warmFor(scenario, fullLoad);
+        } else if (!warmUp.isZero() && scenario.group() == Scenario.Group.REST && !scenario.duration().isZero()) {
+            takeTurns(scenario, false, newRounds());
         }
         List<Rounds> results = newRounds();
         for (int round = 0; round < scenario.rounds(); round++) {

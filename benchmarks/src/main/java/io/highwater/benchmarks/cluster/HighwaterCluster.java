@@ -1,5 +1,6 @@
 package io.highwater.benchmarks.cluster;
 
+import java.net.URI;
 import io.highwater.testkit.ClusterOptions;
 import io.highwater.testkit.NodeProcess;
 import io.highwater.testkit.TemporaryCluster;
@@ -63,6 +64,25 @@ public final class HighwaterCluster implements ManagedCluster {
                     Files.copy(node.logFile(), Files.createDirectories(logs).resolve(node + ".out"));
                 }
             }
+        }
+    }
+
+    public URI adminUri() {
+        return started().adminUri();
+    }
+
+    public ProcessHandle admin() {
+        return ProcessHandle.of(started().admin().pid())
+                .orElseThrow(() -> new BenchmarkFailure("Highwater's admin API has ended unexpectedly"));
+    }
+
+    /** Runs the work while the broker is stopped by SIGSTOP. */
+    public void whileFrozen(int broker, Runnable work) {
+        started().broker(broker).freeze();
+        try {
+            work.run();
+        } finally {
+            started().broker(broker).thaw();
         }
     }
 

@@ -1,5 +1,8 @@
 package io.highwater.benchmarks.records;
 
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.HexFormat;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -16,12 +19,46 @@ public final class Payloads {
 
     private final byte[] random = new byte[SLICES * FILL_BYTES];
 
+    private final boolean text;
+
     public Payloads(long seed) {
         new SplittableRandom(seed).nextBytes(random);
+        text = false;
+    }
+
+    private Payloads(byte[] binary) {
+        System.arraycopy(Base64.getEncoder().encode(binary), 0, random, 0, random.length);
+        text = true;
+    }
+
+    /** Values of the same size that are ASCII text: the number in hexadecimal, then letters, digits, + and /. */
+    public Payloads asText() {
+        return new Payloads(random);
     }
 
     public void fill(long sequence, byte[] value) {
-        ByteBuffer.wrap(value).putLong(sequence).put(random, start(sequence), FILL_BYTES);
+        fill(sequence, ByteBuffer.wrap(value));
+    }
+
+    public void fill(long sequence, ByteBuffer into) {
+        if (text) {
+            into.put(HexFormat.of().toHexDigits((int) sequence).getBytes(StandardCharsets.US_ASCII));
+        } else {
+            into.putLong(sequence);
+        }
+        into.put(random, start(sequence), FILL_BYTES);
+    }
+
+    /** Negative if it has none. */
+    long numberOf(byte[] value) {
+        if (!text) {
+            return sequenceOf(value);
+        }
+        long number = 0;
+        for (int i = 0; i < Long.BYTES; i++) {
+            number = number << 4 | Character.digit(value[i], 16);
+        }
+        return number;
     }
 
     public static long sequenceOf(byte[] value) {

@@ -34,7 +34,7 @@ public final class Verifier {
         if (value == null || value.length != Payloads.SIZE_BYTES) {
             throw violation(partition, offset, "has the wrong size");
         }
-        long sequence = Payloads.sequenceOf(value);
+        long sequence = payloads.numberOf(value);
         if (sequence < 0 || sequence >= acknowledged) {
             throw violation(partition, offset, "was never sent");
         }

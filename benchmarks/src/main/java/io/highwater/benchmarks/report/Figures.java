@@ -1,5 +1,9 @@
 package io.highwater.benchmarks.report;
 
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Objects;
@@ -10,30 +14,35 @@ import java.util.stream.Collectors;
 
 /** What one round measured. */
 public final class Figures {
-    private final SortedMap<Metric, Double> values = new TreeMap<>();
+    private final Map<Measure, Double> values = new LinkedHashMap<>();
 
-    public Figures with(Metric metric, double value) {
+    public Figures with(String label, double value) {
+        return with(new Measure.Named(label), value);
+    }
+
+    public Figures with(Measure metric, double value) {
         values.put(metric, value);
         return this;
     }
 
     /** The figure by which rounds are compared with each other. */
-    Metric headline() {
-        return values.firstKey();
+    Measure headline() {
+        return metrics().get(0);
     }
 
-    Set<Metric> metrics() {
-        return values.keySet();
+    List<Measure> metrics() {
+        return values.keySet().stream()
+                .sorted(Comparator.comparingInt(measure -> measure instanceof Metric metric ? metric.ordinal() : Integer.MAX_VALUE))
+                .toList();
     }
 
-    double get(Metric metric) {
+    double get(Measure metric) {
         return Objects.requireNonNull(values.get(metric), metric.label());
     }
 
     @Override
     public String toString() {
-        return values.entrySet().stream()
-                .map(figure -> figure.getKey().label() + ": " + format(figure.getValue()))
+        return metrics().stream().map(metric -> metric.label() + ": " + format(get(metric)))
                 .collect(Collectors.joining("; "));
     }
 

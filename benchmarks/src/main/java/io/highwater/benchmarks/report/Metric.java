@@ -1,7 +1,7 @@
 package io.highwater.benchmarks.report;
 
 /** What a round can measure, in the order of the table. */
-public enum Metric {
+public enum Metric implements Measure {
     THROUGHPUT("MB/s", true),
     ACK_P50("ack p50, ms", false),
     ACK_P99("ack p99, ms", false),
@@ -30,15 +30,18 @@ public enum Metric {
         this.higherIsBetter = higherIsBetter;
     }
 
+    @Override
     public String label() {
         return label;
     }
 
-    boolean worstMatters() {
+    @Override
+    public boolean worstMatters() {
         return this == LONGEST_PAUSE || this == NEW_LEADER || this == LOST_RECORDS;
     }
 
-    boolean higherIsBetter() {
+    @Override
+    public boolean higherIsBetter() {
         return higherIsBetter;
     }
 }

@@ -20,7 +20,7 @@ public final class Rounds {
             return false;
         }
         Figures latest = rounds.get(rounds.size() - 1);
-        Metric metric = latest.headline();
+        Measure metric = latest.headline();
         double value = latest.get(metric);
         return rounds.subList(0, rounds.size() - 1).stream()
                 .mapToDouble(round -> round.get(metric))
@@ -32,11 +32,11 @@ public final class Rounds {
         return rounds.size();
     }
 
-    Set<Metric> metrics() {
+    List<Measure> metrics() {
         return rounds.get(0).metrics();
     }
 
-    Spread spread(Metric metric) {
+    Spread spread(Measure metric) {
         double[] sorted =
                 rounds.stream().mapToDouble(round -> round.get(metric)).sorted().toArray();
         double median = (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;

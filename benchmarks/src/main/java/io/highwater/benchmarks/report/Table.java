@@ -17,7 +17,7 @@ public final class Table {
     /** Adds a workload's rows, given each system's rounds in the order of the columns. */
     public void add(String workload, List<Rounds> results) {
         Rounds first = results.get(0);
-        for (Metric metric : first.metrics()) {
+        for (Measure metric : first.metrics()) {
             List<Rounds.Spread> spreads =
                     results.stream().map(rounds -> rounds.spread(metric)).toList();
             addRow(

@@ -43,6 +43,10 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             of("first-record-consumer", Group.JOINING, new FirstRecord(PARTITIONS, GroupProtocol.CONSUMER), 5, 0),
             of("rebalance-classic", Group.JOINING, new Rebalance(200, 100, GroupProtocol.CLASSIC), 3, 1),
             of("rebalance-consumer", Group.JOINING, new Rebalance(200, 100, GroupProtocol.CONSUMER), 3, 1),
+            of("rest-records", Group.REST, new RestRecords(PARTITIONS, LARGE_BATCHES), 3, 3),
+            of("rest-polls", Group.REST, new RestPolls(1_000), 3, 2),
+            of("rest-wide", Group.REST, new RestWide(1, 10_000), 1, 0),
+            of("rest-wide-topics", Group.REST, new RestWide(10_000, 1), 1, 0),
             of("soak", Group.SOAK, new Soak(List.of(LARGE, SMALL, SMALL, SMALL, GZIP, GZIP)), 1, 600),
             failover("leader-killed", new Failover(LEADER, KILLED, Load.DEFAULTS)),
             failover("leader-killed-wide", new Failover(LEADER, KILLED, Load.WIDE)),
@@ -62,12 +66,13 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
         COMMITS,
         TRANSACTIONS,
         JOINING,
-        SOAK,
-        FAILOVER;
+        REST,
+ SOAK,
+ FAILOVER;
 
-        /** These run by default, and need warm JVMs. The others depend on timeouts rather than on compiled code. */
+        /** These run by default, and need warm JVMs. The others depend on timeouts, or have no rival to be fair to. */
         public boolean measuresSpeed() {
-            return this != SOAK && this != FAILOVER;
+            return this != REST && this != SOAK && this != FAILOVER;
         }
 
         /** These keep the brokers busy enough to warm them. */
@@ -82,7 +87,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             if (ALL.stream().noneMatch(scenario -> scenario.answersTo(name))) {
                 throw new IllegalArgumentException("There is no workload '" + name + "'. Choose from "
                         + ALL.stream().map(Scenario::name).collect(Collectors.joining(", "))
-                        + ", or the groups produce, latency, commits, transactions, joining and failover.");
+                        + ", or the groups produce, latency, commits, transactions, joining, rest and failover.");
             }
         }
         return ALL.stream()
