@@ -1,5 +1,7 @@
 package io.highwater.admin.groups;
 
+import io.highwater.admin.transactions.TransactionView.State;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.highwater.admin.http.ApiDocument;
 import io.highwater.admin.http.BadRequest;
 import io.highwater.admin.http.Deadline;
@@ -131,7 +133,7 @@ final class GroupResource {
     @Operation(
             tags = ApiDocument.OFFSETS,
             summary = "Set where a group reads on",
-            description = "The group must have no members. One that does not exist is created.",
+            
             requestBody =
                     @io.swagger.v3.oas.annotations.parameters.RequestBody(
                             content = @Content(examples = @ExampleObject(EXAMPLE))))
@@ -151,8 +153,8 @@ final class GroupResource {
 
     @Operation(
             tags = ApiDocument.GROUPS,
-            summary = "Delete a group and its committed offsets",
-            description = "Cannot be undone. The group must have no members.")
+            summary = "Delete a group and its committed offsets")
+ @ApiResponse(responseCode = "204", description = "The group is gone")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @DeleteMapping(path = "/{group}", produces = MediaType.ALL_VALUE)
     void deleteGroup(

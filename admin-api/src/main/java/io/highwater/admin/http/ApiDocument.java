@@ -51,20 +51,12 @@ public class ApiDocument {
     }
 
     @Bean
-    OpenApiCustomizer problemResponses() {
-        ApiResponse problem = new ApiResponse()
-                .description("An RFC 9457 problem whose detail names the cause and the remedy")
-                .content(new Content()
-                        .addMediaType(
-                                "application/problem+json",
-                                new MediaType()
-                                        .schema(new ObjectSchema()
-                                                .addProperty("title", new StringSchema())
-                                                .addProperty("status", new IntegerSchema())
-                                                .addProperty("detail", new StringSchema())
-                                                .addProperty("code", new StringSchema()))));
-        return api -> api.getPaths().values().stream()
-                .flatMap(path -> path.readOperations().stream())
-                .forEach(operation -> operation.getResponses().addApiResponse("default", problem));
+    RecordSchemas recordSchemas() {
+        return new RecordSchemas();
+    }
+
+    @Bean
+    OpenApiCustomizer apiNotes(RecordSchemas records) {
+        return new ApiNotes(records);
     }
 }

@@ -45,8 +45,7 @@ final class RecordDeletion {
 
     @Operation(
             tags = ApiDocument.RECORDS,
-            summary = "Delete the records before an offset",
-            description = "Cannot be undone. Later records keep their offsets.")
+            summary = "Delete the records before an offset")
     @DeleteMapping(
             path = "/api/v1/topics/{topic}/partitions/{partition}/records",
             produces = MediaType.APPLICATION_JSON_VALUE)

@@ -62,7 +62,7 @@ final class RecordResource {
     @Operation(
             tags = ApiDocument.RECORDS,
             summary = "Write records",
-            description = "One invalid record refuses them all. Keys pick the same partition as in the Java client.",
+            
             requestBody =
                     @io.swagger.v3.oas.annotations.parameters.RequestBody(
                             content = @Content(examples = @ExampleObject(EXAMPLE))))
@@ -102,8 +102,7 @@ final class RecordResource {
 
     @Operation(
             tags = ApiDocument.RECORDS,
-            summary = "Read committed records",
-            description = "Go on from the answer's nextOffset.")
+            summary = "Read committed records")
     @GetMapping("/partitions/{partition}/records")
     CompletableFuture<RecordPage> readRecords(
             @Parameter(example = "orders") @PathVariable String topic,

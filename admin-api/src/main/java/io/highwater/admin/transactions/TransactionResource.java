@@ -135,7 +135,6 @@ final class TransactionResource {
                     @io.swagger.v3.oas.annotations.parameters.RequestBody(
                             content = @Content(examples = @ExampleObject("{\"transactionalId\": \"payments-1\"}"))))
     @ApiResponse(responseCode = "204", description = "The abort is committed")
-    @ApiResponse(responseCode = "404", description = "There is no such open transaction")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @PostMapping(path = "/abort", consumes = MediaType.APPLICATION_JSON_VALUE)
     void abortTransaction(@RequestBody Aborts.Abort request) {
