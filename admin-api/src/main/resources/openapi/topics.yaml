@@ -59,9 +59,12 @@ operations:
             detail: "Replication factor 5 needs 5 brokers, but the cluster has 3 (1, 2, 3)."}
       409: {when: The topic exists, code: TOPIC_ALREADY_EXISTS, detail: "Topic 'orders' already exists."}
   changeTopic:
-    description: Every field is optional, and what is left out stays as it is.
+    description: Every field is optional, and what is left out stays as it is. A new replicationFactor starts moves, and the answer is 202 with their plan.
     example: *topic
-    problems: *missing
+    problems:
+      <<: *missing
+      409: {when: Too few brokers are up for the new factor, code: BROKER_NOT_AVAILABLE,
+            detail: "Partition 0 of 'orders' needs 3 brokers. It has 1 (1), and the others that are up and not being drained are 1 (2). Start or add a broker, or lower the topic's replication factor."}
   deleteTopic:
     description: Groups' offsets in the topic go with it.
     problems:
@@ -84,6 +87,7 @@ schemas:
     underMinIsrPartitions: How many refuse acks=all writes
     offlinePartitions: How many have no leader
     partitions: All of them, by number. Absent with partitions=false
+    plan: The moves for a new replicationFactor. Only in the answer to that change
   PartitionView:
     topic: The topic's name
     partition: Its number

@@ -44,8 +44,8 @@ final class Options {
                 "failover: {leader,follower}-{killed,frozen,stopped},",
                 "  leader-killed-wide, leader-frozen-tuned, leader-stopped-acks1",
                 "rest (with --only highwater): rest-records, rest-polls, rest-wide, rest-wide-topics",
-"soak (with --only highwater)",
-                "Name workloads or their groups. Default: all but failover, rest and soak."
+                "soak, move (with --only highwater)",
+                "Name workloads or their groups. Default: all but failover, rest, soak and move."
             })
     List<String> workloads = new ArrayList<>();
 
@@ -125,8 +125,15 @@ final class Options {
                 && !products().equals(List.of(Product.HIGHWATER))) {
             throw new IllegalArgumentException("soak reads Highwater's own counters, so it needs --only highwater.");
         }
-        if (scenarios.stream().anyMatch(scenario -> scenario.group() == Scenario.Group.REST) && !products().equals(List.of(Product.HIGHWATER))) {
-            throw new IllegalArgumentException("Only Highwater has a REST API, so the rest workloads need --only highwater.");
+        if (scenarios.stream().anyMatch(scenario -> scenario.group() == Scenario.Group.REST)
+                && !products().equals(List.of(Product.HIGHWATER))) {
+            throw new IllegalArgumentException(
+                    "Only Highwater has a REST API, so the rest workloads need --only highwater.");
+        }
+        if (scenarios.stream().anyMatch(scenario -> scenario.group() == Scenario.Group.MOVE)
+                && (!products().equals(List.of(Product.HIGHWATER)) || replicationFactor < 3)) {
+            throw new IllegalArgumentException(
+                    "move uses Highwater's admin API, so it needs --only highwater, and three replicas.");
         }
         return scenarios.stream().map(this::adjust).toList();
     }

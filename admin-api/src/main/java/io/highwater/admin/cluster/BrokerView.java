@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A registered broker.
  *
+ * @param draining it is given no new replicas
  * @param listeners the addresses that it gives Kafka clients, by listener name
  * @param replicas how many partitions it has a replica of
  * @param leaders how many of those it leads
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 record BrokerView(
         int id,
         Broker.State state,
+        boolean draining,
         long epoch,
         @Nullable String rack,
         Map<String, Endpoint> listeners,
@@ -38,6 +40,7 @@ record BrokerView(
         return new BrokerView(
                 broker.id(),
                 broker.state(),
+                broker.draining(),
                 broker.epoch(),
                 broker.rack(),
                 new TreeMap<>(broker.addresses().listeners()),

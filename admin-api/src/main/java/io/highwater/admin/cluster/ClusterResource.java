@@ -7,8 +7,6 @@ import io.highwater.admin.http.Page;
 import io.highwater.kit.ClusterSettings;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.ClusterImage;
-import io.highwater.metadata.ErrorCode;
-import io.highwater.metadata.Refusal;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.util.List;
@@ -61,13 +59,6 @@ final class ClusterResource {
     @GetMapping("/brokers/{id}")
     BrokerView getBroker(@Parameter(example = "1") @PathVariable int id) {
         ClusterImage image = cluster.formedImage();
-        Broker broker = image.broker(id);
-        if (broker == null) {
-            throw new Refusal(
-                    ErrorCode.BROKER_ID_NOT_REGISTERED,
-                    "There is no broker " + id + ". The registered brokers are "
-                            + image.brokers().keySet() + ".");
-        }
-        return BrokerView.of(broker, image);
+        return BrokerView.of(image.registered(id), image);
     }
 }

@@ -1,9 +1,12 @@
 package io.highwater.admin.cluster;
 
+import io.highwater.admin.http.Deadline;
 import io.highwater.admin.http.RestLimits;
 import io.highwater.kit.controller.AdminCommands;
 import io.highwater.kit.controller.EventPage;
 import io.highwater.kit.controller.EventQuery;
+import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.command.Command;
 import io.highwater.metadata.command.Reply;
@@ -28,6 +31,21 @@ public final class ControllerCalls {
 
     public <R extends Reply> R send(Command<R> command) {
         return await(limit -> commands.send(command, limit));
+    }
+
+    /** Sends a command, and returns an image that shows its effect and all that was confirmed before it. */
+    public ClusterImage sendAndSee(Command<?> command) throws InterruptedException {
+        if (!cluster.awaitVersion(send(command).imageVersion(), Deadline.after(timeout))) {
+            throw new Refusal(
+                    ErrorCode.REQUEST_TIMED_OUT,
+                    "The controller has answered, but its newest metadata has not reached the admin API. Try again.");
+        }
+        return cluster.image();
+    }
+
+    /** The metadata as it is now. Without an active controller nobody knows that, and this refuses. */
+    public ClusterImage newestImage() throws InterruptedException {
+        return sendAndSee(new Command.FindVersion());
     }
 
     EventPage events(EventQuery query) {

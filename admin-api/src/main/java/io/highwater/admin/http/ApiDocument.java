@@ -2,12 +2,6 @@ package io.highwater.admin.http;
 
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.info.Info;
-import io.swagger.v3.oas.models.media.Content;
-import io.swagger.v3.oas.models.media.IntegerSchema;
-import io.swagger.v3.oas.models.media.MediaType;
-import io.swagger.v3.oas.models.media.ObjectSchema;
-import io.swagger.v3.oas.models.media.StringSchema;
-import io.swagger.v3.oas.models.responses.ApiResponse;
 import io.swagger.v3.oas.models.servers.Server;
 import io.swagger.v3.oas.models.tags.Tag;
 import java.util.List;
@@ -26,6 +20,7 @@ public class ApiDocument {
     public static final String OFFSETS = "Offsets";
     public static final String GROUPS = "Groups";
     public static final String CLUSTER = "Cluster";
+    public static final String MOVES = "Moves";
     public static final String DELETION = "Deletion";
 
     @Bean
@@ -47,6 +42,7 @@ public class ApiDocument {
                         new Tag().name(GROUPS).description("Consumer groups, their members and their lag"),
                         new Tag().name(TRANSACTIONS).description("What holds back readers, and how to end it"),
                         new Tag().name(CLUSTER).description("Health and brokers"),
+                        new Tag().name(MOVES).description("Move replicas between brokers"),
                         new Tag().name(DELETION).description("Cannot be undone")));
     }
 

@@ -2,8 +2,6 @@ package io.highwater.admin.topics;
 
 import io.highwater.admin.http.BadRequest;
 import io.highwater.admin.http.JsonText;
-import io.highwater.metadata.ErrorCode;
-import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.command.Command;
 import io.highwater.metadata.settings.SettingEdit;
@@ -23,19 +21,27 @@ record TopicPatch(
         @Schema(description = "The brokers of each new partition, the preferred leader first") @Nullable
         List<List<Integer>> assignments,
 
-        @Schema(description = "Cannot be changed: only the present factor is accepted") @Nullable
+        @Schema(description = "Another factor than the present one starts moves that add or remove replicas") @Nullable
         Integer replicationFactor,
 
         @Schema(description = "Topic settings, under Kafka's names; null resets one to its default") @Nullable
         Map<String, JsonText> configs) {
 
-    Command.AlterTopic toCommand(Topic topic) {
-        if (replicationFactor != null && replicationFactor != topic.replicationFactor()) {
-            throw new Refusal(
-                    ErrorCode.INVALID_REPLICATION_FACTOR,
-                    "The replication factor of '" + topic.name() + "' is " + topic.replicationFactor()
-                            + " and cannot be changed to " + replicationFactor + ", because replicas stay where they"
-                            + " were placed. Leave replicationFactor out, or copy the records to a new topic.");
+    /** Null unless some partition has, or is bound for, another number of replicas. */
+    @Nullable
+    Integer newFactor(Topic topic) {
+        return replicationFactor != null
+                        && topic.partitions().stream()
+                                .anyMatch(
+                                        partition -> partition.targetReplicas().size() != replicationFactor)
+                ? replicationFactor
+                : null;
+    }
+
+    /** All of it but the factor. */
+    Command.AlterTopic toCommand(Topic topic, boolean validateOnly) {
+        if (assignments != null && newFactor(topic) != null) {
+            throw BadRequest.of("assignments cannot be given with a new replicationFactor. Change the factor first.");
         }
         NewTopic.checkForm(assignments);
         Command.AlterTopic.Growth growth =
@@ -53,6 +59,6 @@ record TopicPatch(
                             ? new SettingEdit(TopicSetting.named(key).key(), SettingEdit.Operation.RESET, null)
                             : new SettingEdit(key, SettingEdit.Operation.SET, NewTopic.settingText(key, value))));
         }
-        return new Command.AlterTopic(UUID.randomUUID(), topic.name(), edits, false, growth, false);
+        return new Command.AlterTopic(UUID.randomUUID(), topic.name(), edits, false, growth, validateOnly);
     }
 }

@@ -5,6 +5,7 @@ import io.highwater.admin.http.ApiDocument;
 import io.highwater.admin.http.BadRequest;
 import io.highwater.admin.http.Filters;
 import io.highwater.admin.http.Page;
+import io.highwater.admin.moves.MoveOptions;
 import io.highwater.kit.isr.Survey;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.Topic;
@@ -44,11 +45,13 @@ final class TopicResource {
 
     private final KnownCluster cluster;
     private final TopicChanges changes;
+    private final TopicPatches patches;
     private final PartitionSurveys surveys;
 
-    TopicResource(KnownCluster cluster, TopicChanges changes, PartitionSurveys surveys) {
+    TopicResource(KnownCluster cluster, TopicChanges changes, TopicPatches patches, PartitionSurveys surveys) {
         this.cluster = cluster;
         this.changes = changes;
+        this.patches = patches;
         this.surveys = surveys;
     }
 
@@ -125,23 +128,26 @@ final class TopicResource {
 
     @Operation(
             tags = ApiDocument.TOPICS,
-            summary = "Add partitions to a topic, or change its settings",
+            summary = "Add partitions to a topic, or change its settings or its replication factor",
             requestBody =
                     @io.swagger.v3.oas.annotations.parameters.RequestBody(
                             content = @Content(examples = @ExampleObject(PATCH_EXAMPLE))))
     @ApiResponse(responseCode = "200", description = "Every live broker knows the change, and new partitions serve")
-    @ApiResponse(responseCode = "202", description = "The change is made, but not all brokers act on it yet")
+    @ApiResponse(
+            responseCode = "202",
+            description = "The moves for a new factor have started, or not all brokers act on the change yet")
     @PatchMapping(
             path = "/{topic}",
             consumes = {MediaType.APPLICATION_JSON_VALUE, "application/merge-patch+json"})
     ResponseEntity<TopicView> changeTopic(
             @Parameter(example = "orders") @PathVariable String topic,
             @RequestParam(defaultValue = "true") boolean partitions,
+            @Parameter(description = MoveOptions.DRY_RUN) @RequestParam(required = false) @Nullable String dryRun,
+            @Parameter(description = MoveOptions.RATE) @RequestParam(required = false) @Nullable Long bytesPerSecond,
             @RequestBody TopicPatch request)
             throws InterruptedException {
-        Topic before = cluster.topic(topic);
-        TopicChanges.Outcome<TopicView> change = changes.alter(before, request.toCommand(before));
-        return ResponseEntity.status(change.served() ? HttpStatus.OK : HttpStatus.ACCEPTED)
+        TopicPatches.Patched change = patches.apply(topic, request, MoveOptions.of(dryRun, bytesPerSecond));
+        return ResponseEntity.status(change.finished() ? HttpStatus.OK : HttpStatus.ACCEPTED)
                 .body(change.view().showingPartitions(partitions));
     }
 

@@ -1,6 +1,7 @@
 package io.highwater.admin.topics;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.highwater.admin.moves.PlanView;
 import io.highwater.kit.isr.PartitionView;
 import io.highwater.kit.isr.Survey;
 import io.highwater.metadata.Topic;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param configs the settings that were given for it
  * @param defaults the defaults that it took over from the cluster; for all other settings it has Kafka's
  * @param partitions null, and left out, if they were not asked for
+ * @param plan only in the answer to a change of its replication factor
  */
 record TopicView(
         String name,
@@ -29,7 +31,8 @@ record TopicView(
         int underReplicatedPartitions,
         int underMinIsrPartitions,
         int offlinePartitions,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<PartitionView> partitions) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<PartitionView> partitions,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable PlanView plan) {
 
     /** @param survey null to leave the partitions out */
     static TopicView of(Topic topic, @Nullable Survey survey) {
@@ -44,7 +47,8 @@ record TopicView(
                 Condition.UNDER_REPLICATED.countIn(topic),
                 Condition.UNDER_MIN_ISR.countIn(topic),
                 Condition.OFFLINE.countIn(topic),
-                survey == null ? null : survey.views(topic));
+                survey == null ? null : survey.views(topic),
+                null);
     }
 
     TopicView showingPartitions(boolean shown) {
@@ -59,6 +63,23 @@ record TopicView(
                 underReplicatedPartitions,
                 underMinIsrPartitions,
                 offlinePartitions,
-                shown ? partitions : null);
+                shown ? partitions : null,
+                plan);
+    }
+
+    TopicView withPlan(PlanView moves) {
+        return new TopicView(
+                name,
+                id,
+                internal,
+                replicationFactor,
+                configs,
+                defaults,
+                partitionCount,
+                underReplicatedPartitions,
+                underMinIsrPartitions,
+                offlinePartitions,
+                partitions,
+                moves);
     }
 }

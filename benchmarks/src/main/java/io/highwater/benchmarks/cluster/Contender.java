@@ -138,6 +138,17 @@ public final class Contender implements AutoCloseable {
         return create(partitions, topic -> new NewTopic(topic, partitions, replicationFactor));
     }
 
+    /** The same, on the first three brokers however many there are. They lead in turn. */
+    public RoundTopic createTopicOnThreeBrokers(int partitions) {
+        List<Integer> replicas = new ArrayList<>(ManagedCluster.BROKERS);
+        Map<Integer, List<Integer>> placement = new HashMap<>();
+        for (int partition = 0; partition < partitions; partition++) {
+            placement.put(partition, List.copyOf(replicas));
+            Collections.rotate(replicas, 1);
+        }
+        return create(partitions, topic -> new NewTopic(topic, placement));
+    }
+
     /** The same, with a replica on each local broker. One leads every partition, and the others share its succession. */
     public RoundTopic createTopicWithOneLeader(int partitions) {
         List<Integer> replicas = new ArrayList<>(ManagedCluster.BROKERS);

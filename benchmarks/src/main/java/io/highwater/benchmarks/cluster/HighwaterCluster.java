@@ -1,10 +1,10 @@
 package io.highwater.benchmarks.cluster;
 
-import java.net.URI;
 import io.highwater.testkit.ClusterOptions;
 import io.highwater.testkit.NodeProcess;
 import io.highwater.testkit.TemporaryCluster;
 import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class HighwaterCluster implements ManagedCluster {
     private final Path parent;
     private final Path logs;
+    private final HttpClient http = HttpClient.newHttpClient();
     private volatile @Nullable TemporaryCluster cluster;
     private boolean closed;
 
@@ -86,6 +87,28 @@ public final class HighwaterCluster implements ManagedCluster {
         }
     }
 
+    public synchronized void startFourthBroker() {
+        if (closed) {
+            throw BenchmarkFailure.stopping();
+        }
+        if (started().brokers().size() == BROKERS.size()) {
+            started().addBroker(BROKERS.size() + 1).start();
+        }
+    }
+
+    /** The body of the answer to a request that has none. */
+    public String callAdminApi(String method, String path) {
+        return call(method, started().adminUri().resolve(path));
+    }
+
+    private String call(String method, URI uri) {
+        HttpRequest request = HttpRequest.newBuilder(uri)
+                .method(method, HttpRequest.BodyPublishers.noBody())
+                .build();
+        return Patience.get(uri.toString(), http.sendAsync(request, HttpResponse.BodyHandlers.ofString()))
+                .body();
+    }
+
     public double isrChanges() {
         return counter("highwater_isr_changes_total");
     }
@@ -95,13 +118,7 @@ public final class HighwaterCluster implements ManagedCluster {
     }
 
     private double counter(String name) {
-        HttpRequest request = HttpRequest.newBuilder(
-                        started().controller(1).httpUri().resolve("/actuator/prometheus"))
-                .build();
-        return Patience.get(
-                        "the controller's counters",
-                        HttpClient.newHttpClient().sendAsync(request, HttpResponse.BodyHandlers.ofString()))
-                .body()
+        return call("GET", started().controller(1).httpUri().resolve("/actuator/prometheus"))
                 .lines()
                 .filter(line -> line.startsWith(name))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))

@@ -57,7 +57,9 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             failover("follower-disk-slow", new Failover(FOLLOWER, SLOW_DISK, Load.DEFAULTS)),
             failover("leader-stopped", new Failover(LEADER, STOPPED, Load.DEFAULTS)),
             failover("leader-stopped-acks1", new Failover(LEADER, STOPPED, Load.LEADER_ACKS)),
-            failover("follower-stopped", new Failover(FOLLOWER, STOPPED, Load.DEFAULTS)));
+            failover("follower-stopped", new Failover(FOLLOWER, STOPPED, Load.DEFAULTS)),
+            // It leaves a fourth broker behind.
+            of("move", Group.MOVE, new Move(PARTITIONS, 1_000, 200_000_000), 3, 6));
 
     public enum Group {
         PRODUCE,
@@ -67,12 +69,13 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
         TRANSACTIONS,
         JOINING,
         REST,
- SOAK,
- FAILOVER;
+        SOAK,
+        MOVE,
+        FAILOVER;
 
         /** These run by default, and need warm JVMs. The others depend on timeouts, or have no rival to be fair to. */
         public boolean measuresSpeed() {
-            return this != REST && this != SOAK && this != FAILOVER;
+            return this != REST && this != SOAK && this != MOVE && this != FAILOVER;
         }
 
         /** These keep the brokers busy enough to warm them. */

@@ -21,7 +21,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** A stock producer that writes numbered records without pause, and remembers where each was acknowledged. */
-final class Load implements AutoCloseable {
+public final class Load implements AutoCloseable {
     private static final int RECORDS_IN_FLIGHT = 200;
     private static final int RECORD_BYTES = 200;
 
@@ -38,7 +38,7 @@ final class Load implements AutoCloseable {
     private final Thread writer = new Thread(this::write, "load");
     private volatile boolean writing = true;
 
-    Load(KafkaClients clients, String topic, Map<String, ?> producerSettings) {
+    public Load(KafkaClients clients, String topic, Map<String, ?> producerSettings) {
         this.clients = clients;
         this.topic = topic;
         this.producer = clients.producer(producerSettings);
@@ -47,7 +47,7 @@ final class Load implements AutoCloseable {
     }
 
     /** Waits for several windows' worth of acknowledgements, which a single stuck partition would prevent. */
-    void awaitProgress() {
+    public void awaitProgress() {
         long target = acknowledgedCount.get() + 10L * RECORDS_IN_FLIGHT * partitions;
         eventually(() -> assertThat(acknowledgedCount)
                 .as("acknowledged; failures: %s", failures)
@@ -55,7 +55,7 @@ final class Load implements AutoCloseable {
     }
 
     /** Stops writing, once every record has its answer. */
-    void finish() throws InterruptedException {
+    public void finish() throws InterruptedException {
         writing = false;
         writer.join();
         producer.flush();
@@ -68,7 +68,7 @@ final class Load implements AutoCloseable {
         producer.close(Duration.ZERO);
     }
 
-    void assertNoWriteFailed() {
+    public void assertNoWriteFailed() {
         assertThat(failures).isEmpty();
     }
 
@@ -78,7 +78,7 @@ final class Load implements AutoCloseable {
     }
 
     /** As above, and no record is stored twice or out of order. */
-    void assertNothingLostOrDoubled() {
+    public void assertNothingLostOrDoubled() {
         List<Placed> stored = read();
         assertHoldsAcknowledged(stored);
         Map<Integer, Long> lastNumbers = new HashMap<>();

@@ -64,7 +64,7 @@ class TopicPatchIT {
 
         assertProblem(patch(topic, "{'partitions':1,'configs':{'retention.ms':1}}"), 400, "has 2 partitions");
         assertProblem(patch(topic, "{'partitions':3,'configs':{'retention.ms':'soon'}}"), 400, "retention.ms");
-        assertProblem(patch(topic, "{'partitions':3,'replicationFactor':2}"), 400, "is 3", "cannot be changed");
+        assertProblem(patch(topic, "{'partitions':3,'replicationFactor':0}"), 400, "at least 1");
         assertProblem(patch(topic, "{'configs':{'retention.millis':null}}"), 400, "retention.millis");
         assertProblem(patch(topic, "{'configs':{'cleanup.policy':['compact']}}"), 400, "compact,delete");
         assertProblem(patch(topic, "{'assignments':[[1,2,3]]}"), 400, "Give partitions too");

@@ -1,0 +1,118 @@
+package io.highwater.admin.maintenance;
+
+import io.highwater.admin.maintenance.RestartSafety.Blocker;
+import io.highwater.admin.maintenance.RestartSafety.Effect;
+import io.highwater.kit.isr.Survey;
+import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.Move;
+import io.highwater.metadata.Partition;
+import io.highwater.metadata.PartitionId;
+import io.highwater.metadata.Topic;
+import io.highwater.metadata.settings.TopicSettings;
+import io.highwater.metadata.status.ReplicaStatus;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What stopping one broker would do to each partition. */
+record RestartRule(ClusterImage image, Survey survey, int brokerId) {
+    private static final int MAX_BLOCKERS = 100;
+
+    /** A follower that is this far behind may be dropped from the ISR at any moment. */
+    private static final long DOUBTFUL_LAG_MILLIS = 1_000;
+
+    RestartSafety verdict() {
+        List<Blocker> blockers = image.topics().stream()
+                .flatMap(topic -> topic.partitions().stream()
+                        .flatMap(partition -> now(topic, partition).or(() -> afterMove(topic, partition)).stream()))
+                .sorted(Comparator.comparing(Blocker::effect).thenComparing(Blocker::topic))
+                .toList();
+        return new RestartSafety(
+                brokerId,
+                blockers.isEmpty(),
+                blockers.size(),
+                blockers.stream().limit(MAX_BLOCKERS).toList());
+    }
+
+    private Optional<Blocker> now(Topic topic, Partition partition) {
+        if (!partition.isr().contains(brokerId)) {
+            return Optional.empty();
+        }
+        List<Integer> left = staying(partition.isr().stream());
+        if (left.size() < partition.minIsr()) {
+            String remedy = partition.minIsr() < partition.replicas().size()
+                    ? "Wait until the brokers "
+                            + partition.replicas().stream()
+                                    .filter(id -> id != brokerId && !left.contains(id))
+                                    .toList() + " are up and in sync."
+                    : left.isEmpty() && partition.replicas().size() == 1
+                            ? "Raise the topic's replication factor."
+                            : "Raise the topic's replication factor, or lower its min.insync.replicas.";
+            return blocker(topic, partition, effect(left), "It " + shortage(left, partition.minIsr()) + " " + remedy);
+        }
+        PartitionId id = new PartitionId(topic.id(), partition.index());
+        List<Integer> doubtful =
+                left.stream().filter(other -> !works(other, id, partition)).toList();
+        return left.size() - doubtful.size() >= partition.minIsr()
+                ? Optional.empty()
+                : blocker(
+                        topic,
+                        partition,
+                        Effect.UNKNOWN,
+                        "It would depend on the brokers " + doubtful + ", which did not answer or lag. Ask again.");
+    }
+
+    /** A move can finish between this answer and the stop, and remove the replicas that the answer counted on. */
+    private Optional<Blocker> afterMove(Topic topic, Partition partition) {
+        Move move = partition.move();
+        if (move == null
+                || !move.target().contains(brokerId)
+                || !image.registered(brokerId).live()) {
+            return Optional.empty();
+        }
+        List<Integer> left = staying(move.target().stream()
+                .filter(id -> partition.isr().contains(id) || move.adding().contains(id)));
+        int minIsr = TopicSettings.minIsr(topic, move.target().size());
+        return left.size() >= minIsr
+                ? Optional.empty()
+                : blocker(
+                        topic,
+                        partition,
+                        effect(left),
+                        "Once its move to " + move.target() + " has finished, it " + shortage(left, minIsr)
+                                + " Wait for the move, or cancel it.");
+    }
+
+    /** A broker that is stopping is still in its ISRs, but is about to leave them. */
+    private List<Integer> staying(Stream<Integer> brokers) {
+        return brokers.filter(id -> id != brokerId && image.registered(id).active())
+                .toList();
+    }
+
+    /** The metadata alone does not show a broker that has only just died or frozen. */
+    private boolean works(int other, PartitionId id, Partition partition) {
+        ReplicaStatus own = survey.status(other, id);
+        boolean lags = Optional.ofNullable(survey.leaderStatus(id, partition))
+                .flatMap(leader -> leader.follower(other))
+                .map(ReplicaStatus.Follower::lagMillis)
+                .filter(millis -> millis >= DOUBTFUL_LAG_MILLIS)
+                .isPresent();
+        return own != null && !own.damaged() && !lags;
+    }
+
+    private static Effect effect(List<Integer> left) {
+        return left.isEmpty() ? Effect.OFFLINE : Effect.UNDER_MIN_ISR;
+    }
+
+    private static String shortage(List<Integer> left, int minIsr) {
+        return left.isEmpty()
+                ? "would have no replica in sync."
+                : "would have only " + left + " in sync, and needs " + minIsr + " for acks=all.";
+    }
+
+    private static Optional<Blocker> blocker(Topic topic, Partition partition, Effect effect, String detail) {
+        return Optional.of(
+                new Blocker(topic.name(), partition.index(), effect, partition.isr(), partition.minIsr(), detail));
+    }
+}
