@@ -20,21 +20,21 @@ final class Simulation {
 
     /** @throws AssertionError with the seed and a trace, if an invariant breaks or the production code throws */
     static Trace run(long seed) {
-        return run(seed, "seeds", Simulation::replicate);
+        return run(seed, "seeds", true, Simulation::replicate);
     }
 
-    /** As {@link #run(long)}, with transactional producers beside the others. */
+    /** As {@link #run(long)}, with transactional producers in place of the others. */
     static Trace runWithTransactions(long seed) {
-        return run(seed, "transactionSeeds", Simulation::transact);
+        return run(seed, "transactionSeeds", false, Simulation::transact);
     }
 
-    private static Trace run(long seed, String property, BiConsumer<Cluster, Workload> story) {
+    private static Trace run(long seed, String property, boolean plainLoad, BiConsumer<Cluster, Workload> story) {
         Scheduler scheduler = new Scheduler(seed);
         Cluster cluster = new Cluster(scheduler, Shape.random(scheduler));
         try {
             cluster.trace.note("%s", cluster.shape);
             cluster.start();
-            Workload workload = new Workload(cluster);
+            Workload workload = new Workload(cluster, plainLoad);
             cluster.await("the topics", 1_000, workload::finished);
             story.accept(cluster, workload);
             cluster.trace.note("recovered, after %d events", scheduler.eventCount());

@@ -1,5 +1,6 @@
 package io.highwater.systemtests.simulation;
 
+import io.highwater.broker.replication.Acks;
 import io.highwater.metadata.PartitionId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,6 +28,10 @@ final class TransactionWorkload {
     private final Map<TransactionRequests, TransactionalProducer> newest = new LinkedHashMap<>();
     private final List<TransactionalProducer> instances = new ArrayList<>();
     private final int keys;
+
+    /** Its records and tombstones lie between those of the transactions in one partition. */
+    private final Producer plain;
+
     private boolean running = true;
 
     /** One transaction, as its producer knows it. */
@@ -67,6 +72,9 @@ final class TransactionWorkload {
         }
         Stream.of("older", "newer")
                 .forEach(id -> start(new TransactionRequests(cluster, coordination, id, id.equals("newer"))));
+        boolean compacted = cleanup.get("cleanup.policy").contains("compact");
+        plain = new Producer(cluster, new Client(cluster, TOPIC, 0), Acks.ALL, true, compacted);
+        plain.start(scheduler.oneOf(List.of(100, 300)), 1_000);
         scheduler.repeat(100, this::supervise);
         scheduler.repeat(25, () -> {
             new CommittedReads(cluster, scheduler.oneOf(partitions)).readSomewhere();
@@ -107,10 +115,11 @@ final class TransactionWorkload {
                             .anyMatch(attempt -> attempt.commitAcknowledged && attempt.id.equals(requests.id())));
         }
         running = false;
+        plain.stop();
     }
 
     boolean finished() {
-        return instances.stream().allMatch(TransactionalProducer::ended);
+        return plain.finished() && instances.stream().allMatch(TransactionalProducer::ended);
     }
 
     /** On a cluster that has healed. Returns how many transactions are committed. */

@@ -23,6 +23,11 @@ final class Workload {
     private boolean running = true;
 
     Workload(Cluster cluster) {
+        this(cluster, true);
+    }
+
+    /** @param used false to leave the topics idle, for a run that has other clients */
+    Workload(Cluster cluster, boolean used) {
         this.cluster = cluster;
         scheduler = cluster.scheduler;
         replicationFactor = cluster.shape.brokers() == 5 && scheduler.chance(0.6) ? 5 : 3;
@@ -30,13 +35,15 @@ final class Workload {
         settings.put("min.insync.replicas", Integer.toString(minIsr));
         settings.putAll(someCleanup(scheduler));
         cluster.trace.note("the topics have %s", settings);
-        int partitions = scheduler.between(1, 3);
+        int partitions = used ? scheduler.between(1, 3) : 1;
         create(STEADY, partitions);
         recreatedId = create(RECREATED, 1);
-        for (int index = 0; index < partitions; index++) {
-            use(STEADY, index);
+        if (used) {
+            for (int index = 0; index < partitions; index++) {
+                use(STEADY, index);
+            }
+            use(RECREATED, 0);
         }
-        use(RECREATED, 0);
     }
 
     void recreateTopic() {
