@@ -15,7 +15,7 @@ import org.apache.kafka.common.record.internal.SimpleRecord;
  *
  * @param checksum stands for the content, which is different for every batch that a simulated producer makes
  * @param keyed those of its records that have a key
- * @param text the value of the one record that a transactional batch has, and otherwise empty
+ * @param text the value of the one record that a transactional batch has, a marker's number, and otherwise empty
  */
 record Batch(
         long baseOffset,
@@ -101,8 +101,11 @@ record Batch(
     }
 
     private static String transactionalText(RecordBatch batch) {
-        boolean has = batch.isTransactional() && !batch.isControlBatch() && batch.countOrNull() > 0;
-        return has ? text(batch.iterator().next().value()) : "";
+        if (!batch.isTransactional() || batch.countOrNull() == 0) {
+            return "";
+        }
+        ByteBuffer value = batch.iterator().next().value();
+        return batch.isControlBatch() ? Long.toString(value.getLong(value.limit() - Long.BYTES)) : text(value);
     }
 
     /** Distinct for any two keys, the binary ones of coordinators included. */

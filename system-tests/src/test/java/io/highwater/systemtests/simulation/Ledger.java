@@ -19,7 +19,7 @@ final class Ledger {
     /** By the offsets of the marker and of each batch. */
     private final Map<Long, Ended> outcomes = new HashMap<>();
 
-    record Ended(List<Batch> batches, long markerOffset, boolean commit) {}
+    record Ended(List<Batch> batches, long markerOffset, long number, boolean commit) {}
 
     static Ledger of(Cluster cluster, PartitionId partition) {
         return cluster.invariants.history(partition).removals.ledger;
@@ -32,6 +32,7 @@ final class Ledger {
             Ended outcome = new Ended(
                     batches == null ? List.of() : batches,
                     batch.baseOffset(),
+                    Long.parseLong(batch.text()),
                     batch.keyed().get(0).key().equals(COMMIT_KEY));
             ended.add(outcome);
             outcomes.put(batch.baseOffset(), outcome);
@@ -69,6 +70,10 @@ final class Ledger {
             }
         }
         return stable;
+    }
+
+    List<Ended> ended() {
+        return ended;
     }
 
     List<String> committed() {

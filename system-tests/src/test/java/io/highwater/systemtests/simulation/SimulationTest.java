@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Runs seeded simulations: by default a fixed range, or those of {@code -Dseeds=17} or {@code -Dseeds=1-10000}. */
 class SimulationTest {
     private static final String DEFAULT_SEEDS = "1-900";
-    private static final String DEFAULT_TRANSACTION_SEEDS = "1-120";
+    private static final String DEFAULT_TRANSACTION_SEEDS = "1-150";
 
     static LongStream seeds() {
         return range(System.getProperty("seeds", DEFAULT_SEEDS));

@@ -40,6 +40,9 @@ final class TransactionWorkload {
         final long input;
         final int serial;
         final List<PartitionId> partitions;
+        /** Only the older protocol tells it to the producer. */
+        long number = -1;
+
         boolean commitSent;
         boolean commitAcknowledged;
 
@@ -132,6 +135,7 @@ final class TransactionWorkload {
                 throw new Violation(partition, "the transaction of %s never ends", ledger.open());
             }
             new CommittedReads(cluster, partition).requireAllStable();
+            requireOwnMarkers(partition, ledger);
             ledger.committed().forEach(text -> visible.merge(text, 1, Integer::sum));
         }
         List<Attempt> committed = attempts.stream()
@@ -149,6 +153,19 @@ final class TransactionWorkload {
             }
         }
         return committed.size();
+    }
+
+    /** A record that came after its own marker would have held the LSO for ever, had its producer not gone on. */
+    private void requireOwnMarkers(PartitionId partition, Ledger ledger) {
+        for (Ledger.Ended ended : ledger.ended()) {
+            for (Batch batch : ended.batches()) {
+                long own = attempts.get(Integer.parseInt(batch.text().split("/")[2])).number;
+                if (own >= 0 && own != ended.number()) {
+                    throw new Violation(
+                            partition, "%s of transaction %d is ended by marker %d", batch.text(), own, ended.number());
+                }
+            }
+        }
     }
 
     private static boolean isCommitted(Attempt attempt, Map<String, Integer> visible) {
