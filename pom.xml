@@ -174,6 +174,13 @@
         <module>kafka-tests</module>
       </modules>
     </profile>
+    <!-- Adds the console's lint and its tests in Chromium. Other builds never fetch Playwright. -->
+    <profile>
+      <id>browser</id>
+      <modules>
+        <module>browser-tests</module>
+      </modules>
+    </profile>
     <!-- Format, lint and null checks. On unless -Dquick is given. -->
     <profile>
       <id>checks</id>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>admin-api</artifactId>
-  <description>The REST API and its Swagger UI</description>
+  <description>The REST API, its Swagger UI and the web console</description>
 
   <dependencies>
     <dependency>

@@ -114,6 +114,7 @@ public final class ClusterCommand {
         new Readiness(cluster).awaitServing();
         out.println("Highwater is up.");
         out.println("  Kafka bootstrap  " + cluster.bootstrapServers());
+        out.println("  Console          " + cluster.adminUri() + "/");
         out.println("  REST API         " + cluster.adminUri() + "/api/v1");
         out.println("  Swagger UI       " + cluster.adminUri() + "/swagger-ui.html");
         out.println("  Replicas         " + cluster.adminUri() + "/actuator/isr");

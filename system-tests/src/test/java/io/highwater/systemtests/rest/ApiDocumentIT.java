@@ -101,8 +101,7 @@ class ApiDocumentIT {
     }
 
     @Test
-    void theRootLeadsToSwaggerUi() {
-        assertThat(rest.get("/").headers().firstValue("Location").orElseThrow()).endsWith("/swagger-ui.html");
+    void swaggerUiIsServed() {
         assertThat(rest.get("/swagger-ui.html").headers().firstValue("Location").orElseThrow())
                 .endsWith("/swagger-ui/index.html");
         assertThat(rest.get("/swagger-ui/index.html").body()).contains("swagger-ui-bundle.js");
