@@ -34,12 +34,15 @@ export function byteRate(number) {
 
 export function duration(millis) {
   if (millis == null) return UNKNOWN;
-  const seconds = Math.floor(millis / 1000);
-  if (seconds < 1) return `${Math.max(0, Math.round(millis))} ms`;
-  if (seconds < 120) return `${seconds} s`;
-  if (seconds < 7200) return `${Math.floor(seconds / 60)} min`;
-  if (seconds < 172_800) return `${Math.floor(seconds / 3600)} h`;
-  return `${Math.floor(seconds / 86_400)} days`;
+  if (millis < 1000) return `${Math.max(0, Math.round(millis))} ms`;
+  if (millis < 120_000) return `${Math.floor(millis / 1000)} s`;
+  if (millis < 7_200_000) return `${Math.floor(millis / 60_000)} min`;
+  if (millis < 172_800_000) return `${Math.floor(millis / 3_600_000)} h`;
+  return `${Math.floor(millis / 86_400_000)} days`;
+}
+
+export function seconds(number) {
+  return duration(number == null ? null : number * 1000);
 }
 
 export function ago(timeMillis) {

@@ -1,7 +1,7 @@
 import { path, withQuery } from "../core/address.js";
 import { call } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { byteRate, bytes, count, duration, plural, words } from "../core/format.js";
+import { byteRate, bytes, count, plural, seconds, words } from "../core/format.js";
 import { watch } from "../core/live.js";
 import { ask, confirm } from "../parts/dialog.js";
 import { column, numberColumn, PAGE_SIZE, pager, table } from "../parts/list.js";
@@ -10,8 +10,6 @@ import { partitionKey, partitionLink } from "../parts/partitions.js";
 import { moveColumn, rateField, rateIn, rateLimit, rebalanceButton } from "../parts/plan.js";
 
 const TONES = { COPYING: "info", FINISHING: "good", STALLED: "bad" };
-
-const timeLeft = (seconds) => duration(seconds == null ? null : seconds * 1000);
 
 function progress(label, { bytesCopied, bytesTotal }) {
   const known = bytesCopied != null && bytesTotal != null;
@@ -56,7 +54,7 @@ const COLUMNS = [
     reason && h("p", null, h("small", { class: "muted" }, reason)),
   ]),
   column("Progress", (move) => progress(`Progress of ${partitionKey(move)}`, move)),
-  numberColumn("Time left", (move) => move.estimatedSeconds, timeLeft),
+  numberColumn("Time left", (move) => move.estimatedSeconds, seconds),
   column("Actions", cancelButton, "number"),
 ];
 
@@ -67,7 +65,7 @@ function totals(total) {
       total.stalled > 0 && ["Stalled", badge("bad", count(total.stalled))],
       ["Rate", byteRate(total.bytesPerSecond)],
       ["Limit for each broker", rateLimit(total.limitBytesPerSecond)],
-      ["Time left", timeLeft(total.estimatedSeconds)],
+      ["Time left", seconds(total.estimatedSeconds)],
     ),
     progress("Progress of all moves", total),
   );

@@ -3,7 +3,7 @@
 import { withQuery } from "../core/address.js";
 import { call } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { byteRate, bytes, count, plural } from "../core/format.js";
+import { byteRate, bytes, count, plural, seconds } from "../core/format.js";
 import { watch } from "../core/live.js";
 import { go } from "../core/route.js";
 import { ask } from "./dialog.js";
@@ -37,7 +37,9 @@ function planView(plan) {
       ["Partitions", count(plan.partitions)],
       ["New replicas", count(plan.newReplicas)],
       ["To copy", bytes(plan.bytes)],
+      [`Time at ${rateLimit(plan.bytesPerSecond)}`, seconds(plan.estimatedSeconds)],
     ),
+    plan.postponed > 0 && notice("warn", `Run this again afterwards: ${count(plan.postponed)} more must move.`),
     table("Planned moves", items, partitionKey, [
       column("Partition", partitionLink),
       moveColumn,
