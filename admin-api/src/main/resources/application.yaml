@@ -39,3 +39,5 @@ management:
 logging:
   level:
     org.apache.kafka: warn
+    # It repeats that a broker is away at every attempt. The controller says it once, and the answer names it.
+    org.apache.kafka.clients.NetworkClient: error

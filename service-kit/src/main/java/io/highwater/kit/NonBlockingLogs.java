@@ -1,5 +1,7 @@
 package io.highwater.kit;
 
+import org.apache.coyote.ProtocolException;
+import java.io.IOException;
 import ch.qos.logback.classic.AsyncAppender;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
@@ -24,6 +26,16 @@ public final class NonBlockingLogs implements ApplicationListener<ApplicationEnv
     @Override
     public void onApplicationEvent(ApplicationEnvironmentPreparedEvent event) {
         decouple(root());
+        Thread.setDefaultUncaughtExceptionHandler(NonBlockingLogs::uncaught);
+    }
+
+    /** The JVM would print it past the queue. Tomcat lets one escape whenever an HTTP/2 caller hangs up early. */
+    private static void uncaught(Thread thread, Throwable failure) {
+        if (failure instanceof ProtocolException && failure.getCause() instanceof IOException) {
+            root().debug("A caller hung up", failure);
+        } else {
+            root().error("The thread {} has failed", thread.getName(), failure);
+        }
     }
 
     static void decouple(Logger logger) {

@@ -57,6 +57,7 @@ public final class Session {
     private long duplicateSinceMillis = Long.MAX_VALUE;
     private @Nullable ErrorCode lastError;
     private boolean foreignHistory;
+private boolean live;
 
     public Session(Command.RegisterBroker registration, Effects effects) {
         this.registration = registration;
@@ -109,6 +110,10 @@ public final class Session {
                     + ". Give each broker a highwater.node-id of its own.");
         } else {
             handedOverVersion = image.version();
+if (live && !self.live() && intent == Command.Heartbeat.Intent.SERVE) {
+LOG.warn("The controller has fenced this broker, because it heard no heartbeat in time. It rejoins now");
+}
+live = self.live();
             effects.apply(image);
         }
     }
@@ -146,7 +151,10 @@ public final class Session {
         effects.ask(command, new Outcome<>() {
             @Override
             public void succeeded(R reply) {
-                asking = false;
+                if (lastError != null && registered != null) {
+LOG.info("Heartbeats are accepted again");
+}
+asking = false;
                 lastError = null;
                 accepted.accept(reply);
                 tick(nowMillis);

@@ -74,7 +74,8 @@ final class RunningBroker {
         this.images = images;
         bindAddress = services.cluster().bindAddress();
         String clusterId = services.cluster().clusterId();
-        loops = new Loops(settings.loopCount());
+        long startNanos = System.nanoTime();
+loops = new Loops(settings.loopCount());
         store = MeteredStore.open(
                 settings.store(), new StoreOwner(clusterId, settings.nodeId()), loops, services.meters());
         List<PartitionId> damaged = loops.all().stream()
@@ -82,7 +83,8 @@ final class RunningBroker {
                 .filter(PartitionLog::damaged)
                 .map(PartitionLog::partition)
                 .toList();
-        shards = new Shards(
+        LOG.info("Recovered the logs in {} in {} ms{}", settings.store().dataDir(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos), damaged.isEmpty() ? "" : "; " + damaged.size() + " are damaged");
+shards = new Shards(
                 settings,
                 loops,
                 store,
@@ -138,6 +140,7 @@ final class RunningBroker {
 
     /** Hands its partitions over first, if a controller answers. Nothing acknowledged depends on any of this. */
     void stop() throws IOException, InterruptedException {
+LOG.info("Broker {} was told to stop, and hands its partitions over", settings.nodeId());
         if (images.image().version() > 0 && tell(Command.Heartbeat.Intent.DRAIN)) {
             long deadlineNanos = System.nanoTime() + HANDOVER_PATIENCE.toNanos();
             while (shards.ask(ReplicaShard::drained).join().contains(false) && System.nanoTime() - deadlineNanos < 0) {
@@ -172,6 +175,7 @@ final class RunningBroker {
                         bound.add(kafka.listen(name, new InetSocketAddress(bindAddress, settings.portOf(listener)))));
         Rehearsal.callListener(bound.get(0));
         clientView.prepare();
+LOG.info("Kafka clients can connect to {}", bound);
     }
 
     private boolean tell(Command.Heartbeat.Intent intent) throws InterruptedException {

@@ -125,7 +125,9 @@ public final class ReplicationClient {
         public void headers(StreamConnection connection, Http2Headers headers) {
             HttpResponseStatus status = HttpResponseStatus.parseLine(headers.status());
             if (status.equals(HttpResponseStatus.OK)) {
-                failingLeaders.remove(route.leader());
+                if (failingLeaders.remove(route.leader())) {
+LOG.info("Broker {} answers again", route.leader());
+}
                 connection.accept();
             } else {
                 complain(
