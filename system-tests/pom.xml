@@ -15,6 +15,7 @@
     <excluded.clients>clients</excluded.clients>
     <excluded.compose>compose</excluded.compose>
     <excluded.chaos>chaos</excluded.chaos>
+    <excluded.monitoring>monitoring</excluded.monitoring>
   </properties>
 
   <dependencies>
@@ -150,7 +151,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <excludedGroups>${excluded.clients},${excluded.compose},${excluded.chaos},${excluded.long}</excludedGroups>
+          <excludedGroups>${excluded.clients},${excluded.compose},${excluded.chaos},${excluded.monitoring},${excluded.long}</excludedGroups>
           <argLine>-Xmx1g -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
@@ -173,6 +174,13 @@
       <id>compose</id>
       <properties>
         <excluded.compose>nothing</excluded.compose>
+      </properties>
+    </profile>
+    <!-- Adds the tests of the runbook, alerts and dashboard. They need curl, prometheus and promtool on the PATH. -->
+    <profile>
+      <id>monitoring</id>
+      <properties>
+        <excluded.monitoring>nothing</excluded.monitoring>
       </properties>
     </profile>
     <!-- Adds a short chaos run. It also writes down the class path, with which bin/chaos starts a run without Maven. -->

@@ -73,7 +73,7 @@ public final class Load implements AutoCloseable {
     }
 
     /** Each acknowledged record is where its acknowledgement said. */
-    void assertNothingLost() {
+    public void assertNothingLost() {
         assertHoldsAcknowledged(read());
     }
 

@@ -15,10 +15,8 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Replays the tour from the README's own text. It reads curl's arguments itself, so that the build needs no curl. */
@@ -28,7 +26,7 @@ class ReadmeTourIT {
     @Test
     void everyCommandWorksAndAnswersAsTheReadmeShows(@TempDir Path temp) throws Exception {
         List<TourStep> tour =
-                TourStep.in(Files.readString(Installation.find().home().resolve("README.md")));
+                TourStep.in(Files.readString(Installation.find().home().resolve("README.md")), "A five-minute tour");
         assertThat(tour).filteredOn(step -> step.shown().isPresent()).hasSizeGreaterThan(3);
 
         try (Sandbox sandbox = Sandbox.under(temp)) {
@@ -56,7 +54,7 @@ class ReadmeTourIT {
                     .isBetween(200, 299);
             step.shown()
                     .ifPresent(shown -> assertThat(
-                                    shows(response.json(), JsonMapper.shared().readTree(shown)))
+                                    TourStep.shows(response.json(), JsonMapper.shared().readTree(shown)))
                             .as("%s gave %s, but the README shows %s", step.command(), response.body(), shown)
                             .isTrue());
         };
@@ -66,19 +64,6 @@ class ReadmeTourIT {
         } else {
             check.run();
         }
-    }
-
-    /** The README leaves fields out, but shows every element of a list. */
-    private static boolean shows(JsonNode actual, JsonNode shown) {
-        if (shown.isObject()) {
-            return shown.propertyNames().stream().allMatch(name -> shows(actual.path(name), shown.get(name)));
-        }
-        if (shown.isArray()) {
-            return actual.isArray()
-                    && actual.size() == shown.size()
-                    && IntStream.range(0, shown.size()).allMatch(i -> shows(actual.get(i), shown.get(i)));
-        }
-        return shown.equals(actual);
     }
 
     private static HttpRequest.Builder request(Rest admin, Deque<String> words) {

@@ -1,5 +1,7 @@
 package io.highwater.systemtests.launcher;
 
+import tools.jackson.databind.JsonNode;
+import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -9,17 +11,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One command of the README's tour.
+ * One command of the README's tour, or of the runbook.
  *
- * @param shown the JSON that the README prints under it, if any
+ * @param shown the JSON that the page prints under it, if any
  */
-record TourStep(String command, Optional<String> shown) {
-    private static final Pattern SECTION = Pattern.compile("(?ms)^## A five-minute tour$(.*?)(?=^## |\\z)");
+public record TourStep(String command, Optional<String> shown) {
+    
     private static final Pattern BLOCK = Pattern.compile("(?ms)^```(\\w*)\n(.*?)^```$");
 
-    static List<TourStep> in(String readme) {
-        Matcher section = SECTION.matcher(readme);
-        assertThat(section.find()).as("the README has a tour").isTrue();
+    public static List<TourStep> in(String page, String heading) {
+Matcher section = Pattern.compile("(?ms)^##+ " + Pattern.quote(heading) + "$(.*?)(?=^##+ |\\z)").matcher(page);
+        assertThat(section.find()).as("the page has a section %s", heading).isTrue();
         List<TourStep> steps = new ArrayList<>();
         for (Matcher block = BLOCK.matcher(section.group(1)); block.find(); ) {
             switch (block.group(1)) {
@@ -35,4 +37,19 @@ record TourStep(String command, Optional<String> shown) {
         }
         return steps;
     }
+
+    /** A page leaves fields out, but shows every element of a list. */
+    public static boolean shows(JsonNode actual, JsonNode shown) {
+        if (shown.isObject()) {
+            return shown.propertyNames().stream().allMatch(name -> shows(actual.path(name), shown.get(name)));
+        }
+        if (shown.isArray()) {
+            return actual.isArray()
+                    && actual.size() == shown.size()
+                    && IntStream.range(0, shown.size()).allMatch(i -> shows(actual.get(i), shown.get(i)));
+        }
+        return shown.equals(actual);
+    }
+
+
 }
