@@ -294,3 +294,41 @@ tests:
       - {series: 'highwater_group_lag_records{cluster="c",instance="k1",group="g",topic="t"}', values: 90000-100x70}
     alert_rule_test:
       - {alertname: HighwaterGroupFallingBehind, eval_time: 60m, exp_alerts: []}
+
+  - interval: 1m
+    input_series:
+      - {series: 'highwater_lso_stuck_max_seconds{cluster="c",instance="b1"}', values: 0+60x70}
+    alert_rule_test:
+      - alertname: HighwaterTransactionStuck
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: {cluster: c, instance: b1, severity: warning}
+            exp_annotations:
+              summary: A transaction has held back read_committed consumers on b1 for 20 minutes
+              runbook_url: docs/runbook.md#a-transaction-that-does-not-end
+  - interval: 1m
+    input_series:
+      - {series: 'highwater_lso_stuck_max_seconds{cluster="c",instance="b1"}', values: 600x70}
+    alert_rule_test:
+      - {alertname: HighwaterTransactionStuck, eval_time: 60m, exp_alerts: []}
+
+  - interval: 1m
+    input_series:
+      - {series: 'highwater_controller_active{cluster="c",instance="k1"}', values: 1x70}
+      - {series: 'highwater_moves{cluster="c",instance="k1",stage="copying"}', values: 1x70}
+      - {series: 'highwater_move_backlog_bytes{cluster="c",instance="b1"}', values: 500x70}
+    alert_rule_test:
+      - alertname: HighwaterMoveStalled
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: {cluster: c, severity: warning}
+            exp_annotations:
+              summary: Partitions are on the move, but nothing is being copied
+              runbook_url: docs/runbook.md#a-move-that-stalls
+  - interval: 1m
+    input_series:
+      - {series: 'highwater_controller_active{cluster="c",instance="k1"}', values: 1x70}
+      - {series: 'highwater_moves{cluster="c",instance="k1",stage="copying"}', values: 1x70}
+      - {series: 'highwater_move_backlog_bytes{cluster="c",instance="b1"}', values: 500-1x70}
+    alert_rule_test:
+      - {alertname: HighwaterMoveStalled, eval_time: 60m, exp_alerts: []}

@@ -129,3 +129,19 @@ groups:
         annotations:
           summary: "The lag of a consumer group keeps growing"
           runbook_url: docs/runbook.md#consumers-that-fall-behind
+
+      - alert: HighwaterTransactionStuck
+        expr: highwater_lso_stuck_max_seconds > 20 * 60
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "A transaction has held back read_committed consumers on {{ $labels.instance }} for 20 minutes"
+          runbook_url: docs/runbook.md#a-transaction-that-does-not-end
+
+      - alert: HighwaterMoveStalled
+        expr: max by (cluster) (highwater_moves and on (cluster, instance) highwater_controller_active == 1) > 0 unless sum by (cluster) (changes(highwater_move_backlog_bytes[10m])) > 0
+        for: 20m
+        labels: {severity: warning}
+        annotations:
+          summary: "Partitions are on the move, but nothing is being copied"
+          runbook_url: docs/runbook.md#a-move-that-stalls

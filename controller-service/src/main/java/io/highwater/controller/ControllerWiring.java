@@ -1,9 +1,9 @@
 package io.highwater.controller;
 
-import io.highwater.controller.quorum.CannotStart;
 import io.highwater.controller.active.ChangeFeed;
 import io.highwater.controller.active.ChangeReport;
 import io.highwater.controller.active.DecisionLoop;
+import io.highwater.controller.quorum.CannotStart;
 import io.highwater.controller.quorum.Quorum;
 import io.highwater.controller.quorum.QuorumSettings;
 import io.highwater.controller.rules.RuleSettings;
@@ -91,7 +91,9 @@ class ControllerWiring {
 
     /** A controller that cannot go on must not look alive. Its next start rebuilds it from what is synced. */
     private static void exit(Throwable cause) {
-        LOG.atError().setCause(cause instanceof CannotStart ? null : cause).log("The controller cannot go on: {}", cause.getMessage());
+        LOG.atError()
+                .setCause(cause instanceof CannotStart ? null : cause)
+                .log("The controller cannot go on: {}", cause.getMessage());
         // On a thread of its own, because shutting down waits for the one that failed.
         new Thread(() -> System.exit(1), "exit").start();
     }

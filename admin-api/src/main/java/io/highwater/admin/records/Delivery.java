@@ -13,6 +13,10 @@ record Delivery(
         @Nullable Long offset,
         Outcome outcome,
         @Nullable String error) {
+    Delivery explained(String cause) {
+        return error == null ? this : new Delivery(partition, offset, outcome, error + ". " + cause);
+    }
+
     enum Outcome {
         WRITTEN,
         /** It never left the admin API. */

@@ -23,9 +23,11 @@ final class RecordWriter {
     private final KnownCluster cluster;
     private final Producers producers;
     private final RestLimits limits;
+    private final FullDisks disks;
     private final AtomicInteger requests = new AtomicInteger();
 
-    RecordWriter(KnownCluster cluster, Producers producers, RestLimits limits) {
+    RecordWriter(KnownCluster cluster, Producers producers, RestLimits limits, FullDisks disks) {
+        this.disks = disks;
         this.cluster = cluster;
         this.producers = producers;
         this.limits = limits;
@@ -39,12 +41,25 @@ final class RecordWriter {
         if (cluster.activeController() != null) {
             records.forEach(record -> checkWritable(topic, KnownCluster.partition(topic, record.partition()), acks));
         }
+        if (disks.seenLately()) {
+            disks.refusal(topic, records).ifPresent(why -> {
+                throw new Refusal(ErrorCode.KAFKA_STORAGE_ERROR, why);
+            });
+        }
         long bytes = records.stream()
                 .mapToLong(record -> record.value() == null ? 0 : record.value().length)
                 .sum();
         long partitions =
                 records.stream().map(ProducerRecord::partition).distinct().count();
-        return producers.use(topic, acks, bytes / partitions, producer -> send(producer, records));
+        List<Delivery> deliveries = producers.use(topic, acks, bytes / partitions, producer -> send(producer, records));
+        if (deliveries.stream().allMatch(delivery -> delivery.error() == null)) {
+            return deliveries;
+        }
+        return disks.refusal(topic, records)
+                .map(why -> deliveries.stream()
+                        .map(delivery -> delivery.explained(why))
+                        .toList())
+                .orElse(deliveries);
     }
 
     private int nextKeylessPartition(Topic topic, Acks acks) {

@@ -57,7 +57,7 @@ public final class Session {
     private long duplicateSinceMillis = Long.MAX_VALUE;
     private @Nullable ErrorCode lastError;
     private boolean foreignHistory;
-private boolean live;
+    private boolean live;
 
     public Session(Command.RegisterBroker registration, Effects effects) {
         this.registration = registration;
@@ -110,10 +110,11 @@ private boolean live;
                     + ". Give each broker a highwater.node-id of its own.");
         } else {
             handedOverVersion = image.version();
-if (live && !self.live() && intent == Command.Heartbeat.Intent.SERVE) {
-LOG.warn("The controller has fenced this broker, because it heard no heartbeat in time. It rejoins now");
-}
-live = self.live();
+            if (live && !self.live() && intent == Command.Heartbeat.Intent.SERVE) {
+                LOG.warn(
+                        "The controller has fenced this broker, because it heard no heartbeat in time. It rejoins now");
+            }
+            live = self.live();
             effects.apply(image);
         }
     }
@@ -152,9 +153,9 @@ live = self.live();
             @Override
             public void succeeded(R reply) {
                 if (lastError != null && registered != null) {
-LOG.info("Heartbeats are accepted again");
-}
-asking = false;
+                    LOG.info("Heartbeats are accepted again");
+                }
+                asking = false;
                 lastError = null;
                 accepted.accept(reply);
                 tick(nowMillis);

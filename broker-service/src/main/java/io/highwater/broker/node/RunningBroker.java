@@ -75,7 +75,7 @@ final class RunningBroker {
         bindAddress = services.cluster().bindAddress();
         String clusterId = services.cluster().clusterId();
         long startNanos = System.nanoTime();
-loops = new Loops(settings.loopCount());
+        loops = new Loops(settings.loopCount());
         store = MeteredStore.open(
                 settings.store(), new StoreOwner(clusterId, settings.nodeId()), loops, services.meters());
         List<PartitionId> damaged = loops.all().stream()
@@ -83,8 +83,12 @@ loops = new Loops(settings.loopCount());
                 .filter(PartitionLog::damaged)
                 .map(PartitionLog::partition)
                 .toList();
-        LOG.info("Recovered the logs in {} in {} ms{}", settings.store().dataDir(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos), damaged.isEmpty() ? "" : "; " + damaged.size() + " are damaged");
-shards = new Shards(
+        LOG.info(
+                "Recovered the logs in {} in {} ms{}",
+                settings.store().dataDir(),
+                TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos),
+                damaged.isEmpty() ? "" : "; " + damaged.size() + " are damaged");
+        shards = new Shards(
                 settings,
                 loops,
                 store,
@@ -140,7 +144,7 @@ shards = new Shards(
 
     /** Hands its partitions over first, if a controller answers. Nothing acknowledged depends on any of this. */
     void stop() throws IOException, InterruptedException {
-LOG.info("Broker {} was told to stop, and hands its partitions over", settings.nodeId());
+        LOG.info("Broker {} was told to stop, and hands its partitions over", settings.nodeId());
         if (images.image().version() > 0 && tell(Command.Heartbeat.Intent.DRAIN)) {
             long deadlineNanos = System.nanoTime() + HANDOVER_PATIENCE.toNanos();
             while (shards.ask(ReplicaShard::drained).join().contains(false) && System.nanoTime() - deadlineNanos < 0) {
@@ -175,7 +179,7 @@ LOG.info("Broker {} was told to stop, and hands its partitions over", settings.n
                         bound.add(kafka.listen(name, new InetSocketAddress(bindAddress, settings.portOf(listener)))));
         Rehearsal.callListener(bound.get(0));
         clientView.prepare();
-LOG.info("Kafka clients can connect to {}", bound);
+        LOG.info("Kafka clients can connect to {}", bound);
     }
 
     private boolean tell(Command.Heartbeat.Intent intent) throws InterruptedException {

@@ -3,6 +3,7 @@ package io.highwater.broker.replication;
 import io.highwater.broker.replication.Progress.Standing;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.Partition;
+import io.highwater.metadata.Refusal;
 import io.highwater.metadata.status.OutOfSyncReason;
 import io.highwater.metadata.status.ReplicaStatus;
 import io.highwater.metadata.status.StatusQuery;
@@ -36,6 +37,7 @@ final class ReplicaReport {
                         .filter(progress -> progress.brokerId() != shard.brokerId)
                         .map(progress -> follower(shard, leader, progress))
                         .toList();
+        Refusal noSpace = leader == null ? null : leader.lackOfSpace(false);
         return new ReplicaStatus(
                 log.partition(),
                 Objects.requireNonNull(shard.image().partition(log.partition())).leaderEpoch(),
@@ -48,7 +50,8 @@ final class ReplicaReport {
                 log.sizeBytes(),
                 followers,
                 heldBack(replica) ? openTransactions(log) : List.of(),
-                scope == StatusQuery.Scope.LEADERS ? trailingMarkers(log) : 0);
+                scope == StatusQuery.Scope.LEADERS ? trailingMarkers(log) : 0,
+                noSpace == null ? null : noSpace.getMessage());
     }
 
     private static boolean heldBack(Replica replica) {

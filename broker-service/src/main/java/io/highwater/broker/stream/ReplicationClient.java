@@ -126,8 +126,8 @@ public final class ReplicationClient {
             HttpResponseStatus status = HttpResponseStatus.parseLine(headers.status());
             if (status.equals(HttpResponseStatus.OK)) {
                 if (failingLeaders.remove(route.leader())) {
-LOG.info("Broker {} answers again", route.leader());
-}
+                    LOG.info("Broker {} answers again", route.leader());
+                }
                 connection.accept();
             } else {
                 complain(

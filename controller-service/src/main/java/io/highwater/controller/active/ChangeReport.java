@@ -92,8 +92,10 @@ public final class ChangeReport {
                     "Broker {} (epoch {}) is {}: {}",
                     broker.id(),
                     broker.epoch(),
-                    changed.reason() == ChangeReason.BROKER_REGISTERED ? "catching up on metadata" : words(broker.state()),
-words(changed.reason()));
+                    changed.reason() == ChangeReason.BROKER_REGISTERED
+                            ? "catching up on metadata"
+                            : words(broker.state()),
+                    words(changed.reason()));
         } else if (change instanceof Change.BrokerRemoved removed) {
             LOG.info("Removed broker {}", removed.brokerId());
         } else if (change instanceof Change.TopicCreated created) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param openTransactions oldest first; empty unless it leads and its last stable offset is below its high watermark
  * @param trailingMarkers the offsets just below the high watermark that hold only transactions' markers; 0 unless
  *     {@link StatusQuery.Scope#LEADERS} was asked for
+ * @param lackOfSpace what it refuses clients' records with, if it leads and disks are full
  */
 public record ReplicaStatus(
         PartitionId partition,
@@ -26,7 +27,38 @@ public record ReplicaStatus(
         long sizeBytes,
         List<Follower> followers,
         List<OpenTransaction> openTransactions,
-        int trailingMarkers) {
+        int trailingMarkers,
+        @Nullable String lackOfSpace) {
+
+    /** Of a replica whose disks have room. */
+    public ReplicaStatus(
+            PartitionId partition,
+            int leaderEpoch,
+            boolean leading,
+            boolean damaged,
+            long logStartOffset,
+            long logEndOffset,
+            long highWatermark,
+            long lastStableOffset,
+            long sizeBytes,
+            List<Follower> followers,
+            List<OpenTransaction> openTransactions,
+            int trailingMarkers) {
+        this(
+                partition,
+                leaderEpoch,
+                leading,
+                damaged,
+                logStartOffset,
+                logEndOffset,
+                highWatermark,
+                lastStableOffset,
+                sizeBytes,
+                followers,
+                openTransactions,
+                trailingMarkers,
+                null);
+    }
 
     /** Of a replica that knows no transactions. */
     public ReplicaStatus(

@@ -53,8 +53,8 @@ class ReadmeTourIT {
                     .as("%s gave %s", step.command(), response.body())
                     .isBetween(200, 299);
             step.shown()
-                    .ifPresent(shown -> assertThat(
-                                    TourStep.shows(response.json(), JsonMapper.shared().readTree(shown)))
+                    .ifPresent(shown -> assertThat(TourStep.shows(
+                                    response.json(), JsonMapper.shared().readTree(shown)))
                             .as("%s gave %s, but the README shows %s", step.command(), response.body(), shown)
                             .isTrue());
         };

@@ -1,7 +1,5 @@
 package io.highwater.systemtests.launcher;
 
-import tools.jackson.databind.JsonNode;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -9,6 +7,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One command of the README's tour, or of the runbook.
@@ -16,11 +16,12 @@ import java.util.regex.Pattern;
  * @param shown the JSON that the page prints under it, if any
  */
 public record TourStep(String command, Optional<String> shown) {
-    
+
     private static final Pattern BLOCK = Pattern.compile("(?ms)^```(\\w*)\n(.*?)^```$");
 
     public static List<TourStep> in(String page, String heading) {
-Matcher section = Pattern.compile("(?ms)^##+ " + Pattern.quote(heading) + "$(.*?)(?=^##+ |\\z)").matcher(page);
+        Matcher section = Pattern.compile("(?ms)^##+ " + Pattern.quote(heading) + "$(.*?)(?=^##+ |\\z)")
+                .matcher(page);
         assertThat(section.find()).as("the page has a section %s", heading).isTrue();
         List<TourStep> steps = new ArrayList<>();
         for (Matcher block = BLOCK.matcher(section.group(1)); block.find(); ) {
@@ -50,6 +51,4 @@ Matcher section = Pattern.compile("(?ms)^##+ " + Pattern.quote(heading) + "$(.*?
         }
         return shown.equals(actual);
     }
-
-
 }

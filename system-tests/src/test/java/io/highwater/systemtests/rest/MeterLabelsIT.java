@@ -25,13 +25,16 @@ class MeterLabelsIT {
         Rest admin = Rest.of(cluster);
         for (int i = 0; i < 3; i++) {
             String topic = admin.createTopic(MARK, 1);
-            try (KafkaProducer<byte[], byte[]> producer = KafkaClients.of(cluster).producer(Map.of("client.id", MARK + i))) {
+            try (KafkaProducer<byte[], byte[]> producer =
+                    KafkaClients.of(cluster).producer(Map.of("client.id", MARK + i))) {
                 producer.send(new ProducerRecord<>(topic, new byte[1])).get();
             }
-            admin.get("/api/v1/topics/" + topic + "/partitions/0/records?offset=0").expect(200);
+            admin.get("/api/v1/topics/" + topic + "/partitions/0/records?offset=0")
+                    .expect(200);
             for (NodeProcess node : cluster.nodes()) {
                 Rest rest = new Rest(node.httpUri());
-                for (String parent : List.of("", "/api/v1/topics", "/actuator/isr", "/actuator/metrics", "/internal/v1", "/swagger-ui")) {
+                for (String parent : List.of(
+                        "", "/api/v1/topics", "/actuator/isr", "/actuator/metrics", "/internal/v1", "/swagger-ui")) {
                     rest.get(parent + "/" + topic);
                     rest.get(parent + "/" + MARK + "%0A%22" + i + "?" + MARK + "=" + i);
                 }
@@ -41,12 +44,17 @@ class MeterLabelsIT {
         }
 
         for (NodeProcess node : cluster.nodes()) {
-            List<String> series = new Rest(node.httpUri()).get("/actuator/prometheus").body().lines()
+            List<String> series = new Rest(node.httpUri())
+                    .get("/actuator/prometheus")
+                    .body()
+                    .lines()
                     .filter(line -> !line.startsWith("#") && !line.startsWith("highwater_group_lag_records"))
                     .toList();
             assertThat(series).as("%s", node).anyMatch(line -> line.startsWith("http_server_requests"));
             assertThat(series.size()).as("%s", node).isLessThan(MOST_SERIES);
-            assertThat(series.stream().filter(line -> line.contains(MARK))).as("%s", node).isEmpty();
+            assertThat(series.stream().filter(line -> line.contains(MARK)))
+                    .as("%s", node)
+                    .isEmpty();
         }
     }
 }

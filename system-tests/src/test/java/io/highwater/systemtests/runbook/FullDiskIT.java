@@ -44,7 +44,8 @@ class FullDiskIT {
 
     @Test
     void fillingOneDiskAndThenAllLosesNothingAndDeletingATopicBringsWritesBack(@TempDir Path temp) throws Exception {
-        try (TemporaryCluster started = TemporaryCluster.start(ClusterOptions.defaults().under(temp))) {
+        try (TemporaryCluster started = TemporaryCluster.start(
+                ClusterOptions.defaults().under(temp).set("highwater.rest.write-timeout", "5s"))) {
             cluster = started;
             clients = KafkaClients.of(cluster);
             rest = Rest.of(cluster);
@@ -69,25 +70,30 @@ class FullDiskIT {
         assertThat(acknowledged).as("with one disk full").hasSize(600);
         eventually(() -> assertThat(isr.partitions()).allSatisfy(partition -> {
             assertThat(partition.isr()).containsExactlyInAnyOrder(1, 2);
-            assertThat(partition.replicaStates()).anyMatch(state -> state.outOfSyncReason() == OutOfSyncReason.DISK_FULL);
+            assertThat(partition.replicaStates())
+                    .anyMatch(state -> state.outOfSyncReason() == OutOfSyncReason.DISK_FULL);
         }));
 
         write(1_500, NO_RETRIES);
         assertThat(acknowledged).as("with all full").hasSizeBetween(1_100, 1_400);
         assertRefused();
-        //REST1
-        
+        assertThat(writeOverRest(other).body()).contains("nearly full");
+        assertThat(writeOverRest(other).expect(503).get("code").asString()).isEqualTo("KAFKA_STORAGE_ERROR");
+
         commitOffset(2);
 
         cluster.broker(1).kill();
         cluster.broker(1).start();
         isr.awaitIsr(List.of(1, 2));
         for (NodeProcess broker : cluster.brokers()) {
-            assertThat(runbook.run("cat /dev/zero > .cluster/" + broker + "/data/other-program").failure()).contains("No space");
+            assertThat(runbook.run("cat /dev/zero > .cluster/" + broker + "/data/other-program")
+                            .failure())
+                    .contains("No space");
         }
         assertRefused();
         List<Long> stored = new ArrayList<>();
-        clients.readAll("clicks", record -> stored.add(ByteBuffer.wrap(record.value()).getLong()));
+        clients.readAll(
+                "clicks", record -> stored.add(ByteBuffer.wrap(record.value()).getLong()));
         assertThat(stored).containsExactlyInAnyOrderElementsOf(acknowledged);
 
         List<Long> processes = cluster.brokers().stream().map(NodeProcess::pid).toList();
@@ -100,7 +106,8 @@ class FullDiskIT {
 
     private void assertRefused() {
         try (KafkaProducer<byte[], byte[]> producer = clients.producer(NO_RETRIES)) {
-            assertThatThrownBy(() -> producer.send(new ProducerRecord<>("clicks", new byte[8])).get())
+            assertThatThrownBy(() -> producer.send(new ProducerRecord<>("clicks", new byte[8]))
+                            .get())
                     .cause()
                     .isInstanceOf(KafkaStorageException.class)
                     .hasMessageContaining("are nearly full");
@@ -133,7 +140,8 @@ class FullDiskIT {
     private void commitOffset(long offset) throws Exception {
         String topic = rest.createTopic("read", 1);
         try (Admin admin = clients.admin()) {
-            admin.alterConsumerGroupOffsets("readers", Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(offset)))
+            admin.alterConsumerGroupOffsets(
+                            "readers", Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(offset)))
                     .all()
                     .get();
         }

@@ -56,7 +56,9 @@ class PrometheusIT {
         List<String> anchors = all("(?m)^##+ (.*)", Manual.page("runbook.md").text(), 1).stream()
                 .map(heading -> heading.toLowerCase(Locale.ROOT).replace(' ', '-'))
                 .toList();
-        assertThat(all("runbook_url: docs/runbook.md#(.*)", rules, 1)).hasSameSizeAs(alerts).isSubsetOf(anchors);
+        assertThat(all("runbook_url: docs/runbook.md#(.*)", rules, 1))
+                .hasSameSizeAs(alerts)
+                .isSubsetOf(anchors);
         assertThat(all("alertname: (\\w+)", Files.readString(FILES.resolve("alerts-test.yml")), 1))
                 .hasSameElementsAs(alerts);
     }
@@ -70,20 +72,28 @@ class PrometheusIT {
                     .get();
         }
         try (RunningProgram server = startPrometheus(cluster.ports().offset(), temp)) {
-            eventually(() -> assertThat(ask("query", "query", "up == 1").get("result")).as(server.errors()).hasSize(5));
+            eventually(() -> assertThat(ask("query", "query", "up == 1").get("result"))
+                    .as(server.errors())
+                    .hasSize(5));
 
             JsonNode dashboard = JsonMapper.shared().readTree(FILES.resolve("dashboard.json"));
             List<String> queries = new ArrayList<>(dashboard.findValuesAsString("expr"));
-            assertThat(queries).hasSizeGreaterThanOrEqualTo(dashboard.get("panels").size());
+            assertThat(queries)
+                    .hasSizeGreaterThanOrEqualTo(dashboard.get("panels").size());
             queries.addAll(all("expr: (.*)", Files.readString(FILES.resolve("alerts.yml")), 1));
             for (String query : queries) {
                 check(query.replace("$cluster", "local").replace("$__rate_interval", "1m"));
             }
             for (JsonNode target : dashboard.findParents("legendFormat")) {
                 assertThat(labelsBehind(target.get("expr").asString().replace("$cluster", "local")))
-                        .containsAll(all("\\{\\{(\\w+)}}", target.get("legendFormat").asString(), 1));
+                        .containsAll(
+                                all("\\{\\{(\\w+)}}", target.get("legendFormat").asString(), 1));
             }
-            all("`(highwater_\\w+)", Manual.page("monitoring.md").text() + Manual.page("runbook.md").text(), 1)
+            all(
+                            "`(highwater_\\w+)",
+                            Manual.page("monitoring.md").text()
+                                    + Manual.page("runbook.md").text(),
+                            1)
                     .forEach(name -> labelsOf("{__name__=~\"" + name + "(_count)?\"}"));
         }
     }
@@ -124,7 +134,8 @@ class PrometheusIT {
         Files.writeString(
                 temp.resolve("prometheus.yml"),
                 Pattern.compile("(?<=127\\.0\\.0\\.1:)\\d+")
-                        .matcher(Files.readString(FILES.resolve("prometheus.yml")).replace("15s", "4s"))
+                        .matcher(Files.readString(FILES.resolve("prometheus.yml"))
+                                .replace("15s", "4s"))
                         .replaceAll(port -> String.valueOf(Integer.parseInt(port.group()) + portOffset)));
         String address;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -153,6 +164,10 @@ class PrometheusIT {
     }
 
     private static List<String> all(String pattern, String text, int group) {
-        return Pattern.compile(pattern).matcher(text).results().map((MatchResult it) -> it.group(group)).toList();
+        return Pattern.compile(pattern)
+                .matcher(text)
+                .results()
+                .map((MatchResult it) -> it.group(group))
+                .toList();
     }
 }

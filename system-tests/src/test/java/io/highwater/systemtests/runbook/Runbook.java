@@ -30,7 +30,8 @@ final class Runbook {
         this.portOffset = portOffset;
         Files.createDirectory(checkout.resolve("bin"));
         for (String path : List.of("bin/cluster", "broker-service", "controller-service")) {
-            Files.createSymbolicLink(checkout.resolve(path), Installation.find().home().resolve(path));
+            Files.createSymbolicLink(
+                    checkout.resolve(path), Installation.find().home().resolve(path));
         }
         Files.createSymbolicLink(checkout.resolve(".cluster"), cluster);
     }
@@ -49,8 +50,12 @@ final class Runbook {
             eventually(() -> {
                 String answer = run(step.command()).success();
                 JsonMapper json = JsonMapper.shared();
-                assertThat(TourStep.shows(json.readTree(answer), json.readTree(step.shown().get())))
-                        .as("%s gave %s, but the page shows %s", step.command(), answer, step.shown().get())
+                assertThat(TourStep.shows(
+                                json.readTree(answer),
+                                json.readTree(step.shown().get())))
+                        .as(
+                                "%s gave %s, but the page shows %s",
+                                step.command(), answer, step.shown().get())
                         .isTrue();
             });
         }
@@ -63,10 +68,14 @@ final class Runbook {
         String javaHome = System.getProperty("java.home");
         shell.environment()
                 .putAll(Map.of(
-                        "JAVA_HOME", javaHome,
-                        "PATH", javaHome + "/bin" + File.pathSeparator + System.getenv("PATH"),
-                        "HIGHWATER_DIR", cluster.toString(),
-                        "HIGHWATER_PORT_OFFSET", String.valueOf(portOffset)));
+                        "JAVA_HOME",
+                        javaHome,
+                        "PATH",
+                        javaHome + "/bin" + File.pathSeparator + System.getenv("PATH"),
+                        "HIGHWATER_DIR",
+                        cluster.toString(),
+                        "HIGHWATER_PORT_OFFSET",
+                        String.valueOf(portOffset)));
         return CommandResult.of(shell);
     }
 }

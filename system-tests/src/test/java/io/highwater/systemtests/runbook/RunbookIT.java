@@ -2,9 +2,9 @@ package io.highwater.systemtests.runbook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.highwater.systemtests.failures.Load;
 import io.highwater.systemtests.support.IsrWatch;
 import io.highwater.systemtests.support.KafkaClients;
-import io.highwater.systemtests.failures.Load;
 import io.highwater.systemtests.support.Rest;
 import io.highwater.testkit.LocalCluster;
 import io.highwater.testkit.Sandbox;
@@ -70,11 +70,14 @@ class RunbookIT {
     private void restore() throws Exception {
         String named = topicWithARecord();
         try (Admin admin = clients.admin()) {
-            admin.alterConsumerGroupOffsets("billing", Map.of(ORDERS, new OffsetAndMetadata(7))).all().get();
+            admin.alterConsumerGroupOffsets("billing", Map.of(ORDERS, new OffsetAndMetadata(7)))
+                    .all()
+                    .get();
         }
         int leaderEpoch = IsrWatch.of(cluster, "orders").partition(0).leaderEpoch();
         long brokerEpoch = brokerEpoch();
-        assertThat(runbook.run("java -jar broker-service/target/broker-service-exec.jar inventory x .cluster/broker-1/data")
+        assertThat(runbook.run(
+                                "java -jar broker-service/target/broker-service-exec.jar inventory x .cluster/broker-1/data")
                         .failure())
                 .contains("in use by another process");
 
@@ -84,7 +87,9 @@ class RunbookIT {
         assertThat(brokerEpoch()).isGreaterThan(brokerEpoch);
         assertThat(clients.readAll(named)).hasSize(1);
         try (Admin admin = clients.admin()) {
-            assertThat(admin.listConsumerGroupOffsets("billing").partitionsToOffsetAndMetadata().get())
+            assertThat(admin.listConsumerGroupOffsets("billing")
+                            .partitionsToOffsetAndMetadata()
+                            .get())
                     .extractingByKey(ORDERS)
                     .returns(7L, OffsetAndMetadata::offset);
         }
@@ -106,7 +111,8 @@ class RunbookIT {
     }
 
     private void write(String topic) {
-        rest.post("/api/v1/topics/" + topic + "/records", "{\"records\": [{\"value\": \"tea\"}]}").expect(200);
+        rest.post("/api/v1/topics/" + topic + "/records", "{\"records\": [{\"value\": \"tea\"}]}")
+                .expect(200);
     }
 
     private long brokerEpoch() {

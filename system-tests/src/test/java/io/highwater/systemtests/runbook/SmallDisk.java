@@ -14,10 +14,11 @@ final class SmallDisk implements AutoCloseable {
     /** Skips the test where mounting is not permitted. */
     SmallDisk(Path directory, int mebibytes) throws IOException, InterruptedException {
         String path = Files.createDirectories(directory).toString();
-        CommandResult mount =
-                CommandResult.of(new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=" + mebibytes + "m", "tmpfs", path));
+        CommandResult mount = CommandResult.of(
+                new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=" + mebibytes + "m", "tmpfs", path));
         assumeTrue(mount.exitCode() == 0, () -> "This user cannot mount a tmpfs: " + mount.err());
-        unmounter = new ProcessBuilder("setsid", "-w", "/bin/sh", "-c", "read -r line; umount --lazy \"$0\"", path).start();
+        unmounter =
+                new ProcessBuilder("setsid", "-w", "/bin/sh", "-c", "read -r line; umount --lazy \"$0\"", path).start();
     }
 
     @Override
