@@ -1,6 +1,5 @@
 package io.highwater.admin.groups;
 
-import io.highwater.admin.transactions.TransactionView.State;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.highwater.admin.http.ApiDocument;
 import io.highwater.admin.http.BadRequest;
