@@ -34,7 +34,9 @@ final class Schedule<S> {
     List<Rounds> run(Scenario scenario, Scenario fullLoad) {
         if (!warmUp.isZero() && scenario.group().measuresSpeed()) {
             warmFor(scenario, fullLoad);
-        } else if (!warmUp.isZero() && scenario.group() == Scenario.Group.REST && !scenario.duration().isZero()) {
+        } else if (!warmUp.isZero()
+                && scenario.group() == Scenario.Group.REST
+                && !scenario.duration().isZero()) {
             takeTurns(scenario, false, newRounds());
         }
         List<Rounds> results = newRounds();

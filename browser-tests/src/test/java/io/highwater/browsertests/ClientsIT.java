@@ -47,8 +47,8 @@ class ClientsIT extends InBrowser {
         assertThat(tab.title()).hasText(HOSTILE);
         write(topic, "d");
         assertThat(lag()).hasText("3");
-        try (KafkaConsumer<byte[], byte[]> consumer =
-                clients.consumer(Map.of("group.id", HOSTILE, "client.id", "<b>till</b>", "group.protocol", "consumer"))) {
+        try (KafkaConsumer<byte[], byte[]> consumer = clients.consumer(
+                Map.of("group.id", HOSTILE, "client.id", "<b>till</b>", "group.protocol", "consumer"))) {
             consumer.subscribe(List.of(topic));
             assertThat(consumer.poll(Duration.ofSeconds(60))).isNotEmpty();
             assertThat(tab.rows("Members")).containsText("<b>till</b>");

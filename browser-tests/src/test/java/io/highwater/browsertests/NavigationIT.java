@@ -118,7 +118,8 @@ class NavigationIT extends InBrowser {
         tab.page().setViewportSize(360, 740);
         tab.page().emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
         List<String> pages = new ArrayList<>(PageTimes.pages(rest));
-        pages.addAll(List.of("/topics/" + topic, "/topics/" + topic + "/records", "/topics/" + topic + "/partitions/0"));
+        pages.addAll(
+                List.of("/topics/" + topic, "/topics/" + topic + "/records", "/topics/" + topic + "/partitions/0"));
 
         for (String path : pages) {
             tab.open(path);

@@ -79,7 +79,8 @@ final class PageTimes {
                 List.of("/", "/brokers", "/topics", "/partitions", "/groups", "/transactions", "/moves", "/events"));
         items(rest, "/brokers").stream().limit(1).forEach(broker -> pages.add("/brokers/" + broker.get("id")));
         items(rest, "/topics?partitions=false&internal=false&limit=10000").stream()
-                .max(Comparator.comparingInt(topic -> topic.get("partitionCount").asInt()))
+                .max(Comparator.comparingInt(
+                        topic -> topic.get("partitionCount").asInt()))
                 .map(topic -> "/topics/" + topic.get("name").asString())
                 .ifPresent(topic ->
                         pages.addAll(List.of(topic, topic + "/partitions/0", topic + "/records", topic + "/settings")));

@@ -63,12 +63,13 @@ class RecordsIT extends InBrowser {
         assertThat(values.nth(3)).hasText("binary 00 00 00 07");
         tab.button("Open").nth(2).click();
         assertThat(tab.dialog().locator("pre").textContent())
-                .startsWith("{\n  \"id\": 12345678901234567890,\n  \"id\": 1.0,\n  \"empty\": [],\n  \"note\": \"a, a, ");
+                .startsWith(
+                        "{\n  \"id\": 12345678901234567890,\n  \"id\": 1.0,\n  \"empty\": [],\n  \"note\": \"a, a, ");
         tab.press("Escape");
         tab.button("Open").nth(4).click();
         assertThat(tab.dialog().locator("pre")).containsText("0000f0 0f 0e 0d 0c");
-        Download download = tab.page()
-                .waitForDownload(() -> tab.button("Download").click());
+        Download download =
+                tab.page().waitForDownload(() -> tab.button("Download").click());
         assertThat(download.path()).hasBinaryContent(binary);
     }
 

@@ -1,6 +1,5 @@
 package io.highwater.admin.groups;
 
-import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.highwater.admin.http.ApiDocument;
 import io.highwater.admin.http.BadRequest;
 import io.highwater.admin.http.Deadline;
@@ -14,6 +13,7 @@ import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.ExampleObject;
 import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -132,7 +132,6 @@ final class GroupResource {
     @Operation(
             tags = ApiDocument.OFFSETS,
             summary = "Set where a group reads on",
-            
             requestBody =
                     @io.swagger.v3.oas.annotations.parameters.RequestBody(
                             content = @Content(examples = @ExampleObject(EXAMPLE))))
@@ -150,10 +149,8 @@ final class GroupResource {
                 dry, reset.reset(groupId(group, id), request.target(), dry, Deadline.after(limits.writeTimeout())));
     }
 
-    @Operation(
-            tags = ApiDocument.GROUPS,
-            summary = "Delete a group and its committed offsets")
- @ApiResponse(responseCode = "204", description = "The group is gone")
+    @Operation(tags = ApiDocument.GROUPS, summary = "Delete a group and its committed offsets")
+    @ApiResponse(responseCode = "204", description = "The group is gone")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @DeleteMapping(path = "/{group}", produces = MediaType.ALL_VALUE)
     void deleteGroup(

@@ -1,36 +1,36 @@
 package io.highwater.admin.http;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.highwater.metadata.ErrorCode;
-import java.util.function.Function;
-import java.util.HashMap;
-import org.springframework.http.HttpStatus;
+import io.swagger.v3.oas.models.OpenAPI;
+import io.swagger.v3.oas.models.Operation;
+import io.swagger.v3.oas.models.media.ArraySchema;
+import io.swagger.v3.oas.models.media.Content;
+import io.swagger.v3.oas.models.media.IntegerSchema;
+import io.swagger.v3.oas.models.media.MediaType;
+import io.swagger.v3.oas.models.media.ObjectSchema;
+import io.swagger.v3.oas.models.media.Schema;
+import io.swagger.v3.oas.models.media.StringSchema;
+import io.swagger.v3.oas.models.parameters.Parameter;
+import io.swagger.v3.oas.models.responses.ApiResponse;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.charset.StandardCharsets;
 import java.util.TreeMap;
-import java.io.UncheckedIOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.yaml.snakeyaml.Yaml;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
-import org.springdoc.core.customizers.OpenApiCustomizer;
-import io.swagger.v3.oas.models.OpenAPI;
-import io.swagger.v3.oas.models.Operation;
-import io.swagger.v3.oas.models.parameters.Parameter;
-import io.swagger.v3.oas.models.responses.ApiResponse;
-import io.swagger.v3.oas.models.media.Content;
-import io.swagger.v3.oas.models.media.MediaType;
-import io.swagger.v3.oas.models.media.Schema;
-import io.swagger.v3.oas.models.media.ObjectSchema;
-import io.swagger.v3.oas.models.media.ArraySchema;
-import io.swagger.v3.oas.models.media.StringSchema;
-import io.swagger.v3.oas.models.media.IntegerSchema;
+import org.springframework.http.HttpStatus;
+import org.yaml.snakeyaml.Yaml;
 
 /**
  * Adds to the generated OpenAPI document what the code cannot say: descriptions, example answers and problems. They
@@ -53,7 +53,11 @@ final class ApiNotes implements OpenApiCustomizer {
             @Nullable Map<String, Map<String, String>> schemas) {}
 
     /** @param answer describes the 200, where the code does not */
-    record OperationNotes(String description, @Nullable String answer, @Nullable JsonNode example, @Nullable Map<Integer, ProblemNotes> problems) {}
+    record OperationNotes(
+            String description,
+            @Nullable String answer,
+            @Nullable JsonNode example,
+            @Nullable Map<Integer, ProblemNotes> problems) {}
 
     record ProblemNotes(String when, @Nullable String code, String detail) {}
 
@@ -70,21 +74,24 @@ final class ApiNotes implements OpenApiCustomizer {
         Map<String, String> parameters = merged(files, Notes::parameters);
         records.complete(api, merged(files, Notes::schemas));
         api.getComponents().addSchemas("Problem", problemSchema());
-        api.getPaths().values().stream().flatMap(path -> path.readOperations().stream()).forEach(operation -> {
-            Map<Integer, ProblemNotes> problems = new TreeMap<>(merged(files, Notes::problems));
-            if (operation.getRequestBody() != null) {
-                problems.putAll(merged(files, Notes::bodyProblems));
-            }
-            OperationNotes notes = operations.get(operation.getOperationId());
-            if (notes != null) {
-                describe(operation, notes);
-                problems.putAll(Objects.requireNonNullElse(notes.problems(), Map.of()));
-            }
-            problems.forEach((status, problem) -> operation.getResponses().addApiResponse(status.toString(), response(status, problem)));
-            Objects.requireNonNullElse(operation.getParameters(), List.<Parameter>of()).stream()
-                    .filter(parameter -> parameter.getDescription() == null)
-                    .forEach(parameter -> parameter.setDescription(parameters.get(parameter.getName())));
-        });
+        api.getPaths().values().stream()
+                .flatMap(path -> path.readOperations().stream())
+                .forEach(operation -> {
+                    Map<Integer, ProblemNotes> problems = new TreeMap<>(merged(files, Notes::problems));
+                    if (operation.getRequestBody() != null) {
+                        problems.putAll(merged(files, Notes::bodyProblems));
+                    }
+                    OperationNotes notes = operations.get(operation.getOperationId());
+                    if (notes != null) {
+                        describe(operation, notes);
+                        problems.putAll(Objects.requireNonNullElse(notes.problems(), Map.of()));
+                    }
+                    problems.forEach((status, problem) ->
+                            operation.getResponses().addApiResponse(status.toString(), response(status, problem)));
+                    Objects.requireNonNullElse(operation.getParameters(), List.<Parameter>of()).stream()
+                            .filter(parameter -> parameter.getDescription() == null)
+                            .forEach(parameter -> parameter.setDescription(parameters.get(parameter.getName())));
+                });
     }
 
     private static void describe(Operation operation, OperationNotes notes) {
@@ -109,7 +116,12 @@ final class ApiNotes implements OpenApiCustomizer {
         }
         return new ApiResponse()
                 .description(problem.when())
-                .content(new Content().addMediaType(PROBLEM, new MediaType().schema(new Schema<>().$ref("Problem")).example(example)));
+                .content(new Content()
+                        .addMediaType(
+                                PROBLEM,
+                                new MediaType()
+                                        .schema(new Schema<>().$ref("Problem"))
+                                        .example(example)));
     }
 
     private static Schema<?> problemSchema() {
@@ -120,9 +132,15 @@ final class ApiNotes implements OpenApiCustomizer {
                 .addProperty("detail", new StringSchema().description("The cause and the remedy"))
                 .addProperty("instance", new StringSchema().description("The request's path"))
                 .addProperty("code", new StringSchema().description("The name of the Kafka error, where one fits"))
-                .addProperty("offset", new IntegerSchema().format("int64").description("In a 422: the record that does not fit"))
-                .addProperty("items", new ArraySchema().items(new ObjectSchema())
-                        .description("After a write that failed partway: each record's partition, offset, error and outcome"))
+                .addProperty(
+                        "offset",
+                        new IntegerSchema().format("int64").description("In a 422: the record that does not fit"))
+                .addProperty(
+                        "items",
+                        new ArraySchema()
+                                .items(new ObjectSchema())
+                                .description(
+                                        "After a write that failed partway: each record's partition, offset, error and outcome"))
                 .required(List.of("title", "status", "detail"));
     }
 

@@ -1,25 +1,25 @@
 package io.highwater.admin.http;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import org.springframework.web.method.HandlerMethod;
-import java.util.LinkedHashSet;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.springframework.web.bind.annotation.RequestBody;
-import java.util.Set;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import java.lang.reflect.RecordComponent;
-import org.springdoc.core.customizers.OperationCustomizer;
-import org.springframework.core.ResolvableType;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.Operation;
-import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.media.JsonSchema;
+import io.swagger.v3.oas.models.media.Schema;
+import java.lang.reflect.RecordComponent;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.customizers.OperationCustomizer;
+import org.springframework.core.ResolvableType;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.method.HandlerMethod;
 
 /** Makes the schemas say what the records behind them do: which fields are always there, and which can be null. */
 final class RecordSchemas implements OperationCustomizer {
@@ -46,7 +46,8 @@ final class RecordSchemas implements OperationCustomizer {
             if (answer) {
                 inAnswers.add(raw);
             }
-            Stream.of(raw.getRecordComponents()).forEach(field -> collect(ResolvableType.forType(field.getGenericType()), answer));
+            Stream.of(raw.getRecordComponents())
+                    .forEach(field -> collect(ResolvableType.forType(field.getGenericType()), answer));
         }
     }
 
@@ -55,7 +56,9 @@ final class RecordSchemas implements OperationCustomizer {
         api.getComponents().getSchemas().forEach((name, schema) -> {
             // The schema of Page<TopicView> is called PageTopicView.
             byName.values().stream()
-                    .filter(type -> type.getTypeParameters().length == 0 ? name.equals(type.getSimpleName()) : name.startsWith(type.getSimpleName()))
+                    .filter(type -> type.getTypeParameters().length == 0
+                            ? name.equals(type.getSimpleName())
+                            : name.startsWith(type.getSimpleName()))
                     .max(Comparator.comparingInt(type -> type.getSimpleName().length()))
                     .ifPresent(type -> complete(schema, type, descriptions));
         });
@@ -72,12 +75,16 @@ final class RecordSchemas implements OperationCustomizer {
                 continue;
             }
             Schema<?> property = Objects.requireNonNull(schema.getProperties().get(field.getName()), field.toString());
-            String description = descriptions.getOrDefault(type.getSimpleName(), Map.of()).getOrDefault(field.getName(), property.getDescription());
-            boolean required = schema.getRequired() != null && schema.getRequired().contains(field.getName());
+            String description = descriptions
+                    .getOrDefault(type.getSimpleName(), Map.of())
+                    .getOrDefault(field.getName(), property.getDescription());
+            boolean required =
+                    schema.getRequired() != null && schema.getRequired().contains(field.getName());
             boolean leftOutIfNull = field.getAccessor().isAnnotationPresent(JsonInclude.class);
             if (field.getType() == JsonText.class || field.getType() == Object.class) {
                 property = new JsonSchema();
-            } else if (field.getAnnotatedType().isAnnotationPresent(Nullable.class) && (answer ? !leftOutIfNull : !required)) {
+            } else if (field.getAnnotatedType().isAnnotationPresent(Nullable.class)
+                    && (answer ? !leftOutIfNull : !required)) {
                 property = orNull(property);
             }
             if (ResolvableType.forType(field.getGenericType()).asMap().resolveGeneric(1) == JsonText.class) {
@@ -92,7 +99,8 @@ final class RecordSchemas implements OperationCustomizer {
 
     private static Schema<?> orNull(Schema<?> schema) {
         if (schema.get$ref() == null && schema.getEnum() == null && schema.getTypes() != null) {
-            schema.setTypes(Stream.concat(schema.getTypes().stream(), Stream.of("null")).collect(Collectors.toCollection(LinkedHashSet::new)));
+            schema.setTypes(Stream.concat(schema.getTypes().stream(), Stream.of("null"))
+                    .collect(Collectors.toCollection(LinkedHashSet::new)));
             return schema;
         }
         return new JsonSchema().addAnyOfItem(schema).addAnyOfItem(new JsonSchema().types(Set.of("null")));

@@ -43,9 +43,7 @@ final class RecordDeletion {
         this.limits = limits;
     }
 
-    @Operation(
-            tags = ApiDocument.RECORDS,
-            summary = "Delete the records before an offset")
+    @Operation(tags = ApiDocument.RECORDS, summary = "Delete the records before an offset")
     @DeleteMapping(
             path = "/api/v1/topics/{topic}/partitions/{partition}/records",
             produces = MediaType.APPLICATION_JSON_VALUE)

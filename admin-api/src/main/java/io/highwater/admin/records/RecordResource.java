@@ -62,7 +62,6 @@ final class RecordResource {
     @Operation(
             tags = ApiDocument.RECORDS,
             summary = "Write records",
-            
             requestBody =
                     @io.swagger.v3.oas.annotations.parameters.RequestBody(
                             content = @Content(examples = @ExampleObject(EXAMPLE))))
@@ -100,9 +99,7 @@ final class RecordResource {
         return new ErrorResponseException(HttpStatus.SERVICE_UNAVAILABLE, problem, null);
     }
 
-    @Operation(
-            tags = ApiDocument.RECORDS,
-            summary = "Read committed records")
+    @Operation(tags = ApiDocument.RECORDS, summary = "Read committed records")
     @GetMapping("/partitions/{partition}/records")
     CompletableFuture<RecordPage> readRecords(
             @Parameter(example = "orders") @PathVariable String topic,

@@ -1,10 +1,10 @@
 package io.highwater.benchmarks.records;
 
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /**

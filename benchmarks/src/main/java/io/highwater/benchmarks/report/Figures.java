@@ -1,15 +1,12 @@
 package io.highwater.benchmarks.report;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.Objects;
-import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** What one round measured. */
@@ -32,7 +29,8 @@ public final class Figures {
 
     List<Measure> metrics() {
         return values.keySet().stream()
-                .sorted(Comparator.comparingInt(measure -> measure instanceof Metric metric ? metric.ordinal() : Integer.MAX_VALUE))
+                .sorted(Comparator.comparingInt(
+                        measure -> measure instanceof Metric metric ? metric.ordinal() : Integer.MAX_VALUE))
                 .toList();
     }
 
@@ -42,7 +40,8 @@ public final class Figures {
 
     @Override
     public String toString() {
-        return metrics().stream().map(metric -> metric.label() + ": " + format(get(metric)))
+        return metrics().stream()
+                .map(metric -> metric.label() + ": " + format(get(metric)))
                 .collect(Collectors.joining("; "));
     }
 

@@ -1,6 +1,5 @@
 package io.highwater.benchmarks.report;
 
-
 /** What a figure measures: a row of the table. */
 public interface Measure {
     String label();

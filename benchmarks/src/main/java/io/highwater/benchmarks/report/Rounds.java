@@ -2,7 +2,6 @@ package io.highwater.benchmarks.report;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** One system's rounds of one workload, oldest first. */
 public final class Rounds {

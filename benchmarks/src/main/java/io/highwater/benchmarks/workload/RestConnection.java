@@ -1,17 +1,17 @@
 package io.highwater.benchmarks.workload;
 
-import java.util.Arrays;
 import io.highwater.benchmarks.cluster.BenchmarkFailure;
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import java.util.Locale;
 import io.highwater.benchmarks.cluster.Patience;
-import java.nio.charset.StandardCharsets;
-import java.net.URI;
-import java.net.Socket;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
+import java.io.IOException;
 import java.io.InputStream;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Locale;
 
 /**
  * One HTTP/1.1 connection to the admin API. It shares the cores with what it measures, so it has no thread and
@@ -56,7 +56,9 @@ final class RestConnection implements AutoCloseable {
     RestConnection send(String method, String path, ByteBuffer json) {
         asked = method + " " + path;
         String head = asked + " HTTP/1.1\r\nHost: localhost\r\n"
-                + (json.hasRemaining() ? "Content-Type: application/json\r\nContent-Length: " + json.remaining() + "\r\n" : "")
+                + (json.hasRemaining()
+                        ? "Content-Type: application/json\r\nContent-Length: " + json.remaining() + "\r\n"
+                        : "")
                 + "\r\n";
         try {
             socket.getOutputStream().write(head.getBytes(StandardCharsets.US_ASCII));
@@ -118,7 +120,8 @@ final class RestConnection implements AutoCloseable {
     }
 
     BenchmarkFailure wrong(String what) {
-        return new BenchmarkFailure(asked + " " + what + ": " + new String(body, 0, Math.min(length, 400), StandardCharsets.UTF_8));
+        return new BenchmarkFailure(
+                asked + " " + what + ": " + new String(body, 0, Math.min(length, 400), StandardCharsets.UTF_8));
     }
 
     private void append(int bytes) throws IOException {

@@ -1,18 +1,18 @@
 package io.highwater.benchmarks.workload;
 
-import java.util.ArrayList;
 import io.highwater.benchmarks.cluster.BenchmarkFailure;
-import java.util.stream.Collectors;
 import io.highwater.benchmarks.cluster.Contender;
-import java.time.Duration;
-import io.highwater.benchmarks.report.Figures;
 import io.highwater.benchmarks.cluster.HighwaterCluster;
-import org.HdrHistogram.Histogram;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.highwater.benchmarks.cluster.Patience;
+import io.highwater.benchmarks.report.Figures;
 import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
 
 /** Times ordinary calls, one after the other: first alone, and then while a long poll waits on each of many partitions. */
 record RestPolls(int polls) implements Workload {
@@ -61,7 +61,9 @@ record RestPolls(int polls) implements Workload {
 
         Figures figures = new Figures();
         for (int percentile : List.of(50, 99)) {
-            figures.with("p" + percentile + " without long polls, ms", without.getValueAtPercentile(percentile) / 1000.0)
+            figures.with(
+                            "p" + percentile + " without long polls, ms",
+                            without.getValueAtPercentile(percentile) / 1000.0)
                     .with("p" + percentile + " with long polls, ms", with.getValueAtPercentile(percentile) / 1000.0);
         }
         return figures;

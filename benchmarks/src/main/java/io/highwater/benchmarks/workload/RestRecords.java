@@ -1,25 +1,25 @@
 package io.highwater.benchmarks.workload;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
-import java.nio.ByteBuffer;
 import io.highwater.benchmarks.cluster.Commands;
-import java.util.concurrent.CompletableFuture;
 import io.highwater.benchmarks.cluster.Contender;
-import java.time.Duration;
-import io.highwater.benchmarks.report.Figures;
 import io.highwater.benchmarks.cluster.Footprint;
 import io.highwater.benchmarks.cluster.HighwaterCluster;
-import java.util.stream.IntStream;
-import java.util.function.LongSupplier;
-import java.util.Map;
 import io.highwater.benchmarks.cluster.Patience;
-import io.highwater.benchmarks.records.Payloads;
 import io.highwater.benchmarks.cluster.RoundTopic;
-import java.nio.charset.StandardCharsets;
+import io.highwater.benchmarks.records.Payloads;
 import io.highwater.benchmarks.records.Verifier;
+import io.highwater.benchmarks.report.Figures;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 
 /** Writes and reads text records in batches, over the Kafka protocol and then over REST, with a connection for each partition. */
 record RestRecords(int partitions, Map<String, Object> producerSettings) implements Workload {
@@ -49,7 +49,15 @@ record RestRecords(int partitions, Map<String, Object> producerSettings) impleme
         AtomicLong written = new AtomicLong();
         Pass restWrite = time(cluster, () -> {
             long endNanos = System.nanoTime() + round.duration().toNanos();
-            onEachPartition(cluster, (rest, partition) -> write(rest, topic, partition, payloads, written, () -> System.nanoTime() < endNanos && written.get() < maxRecords));
+            onEachPartition(
+                    cluster,
+                    (rest, partition) -> write(
+                            rest,
+                            topic,
+                            partition,
+                            payloads,
+                            written,
+                            () -> System.nanoTime() < endNanos && written.get() < maxRecords));
             return written.get();
         });
         Commands.syncDisks();
@@ -84,18 +92,22 @@ record RestRecords(int partitions, Map<String, Object> producerSettings) impleme
         Duration cpu = Footprint.cpuTime(cluster.admin());
         long startNanos = System.nanoTime();
         long records = transfer.getAsLong();
-        return new Pass(Meter.megabytesPerSecond(records, Duration.ofNanos(System.nanoTime() - startNanos)),
-                Meter.secondsPerGigabyte(records, Footprint.cpuTime(cluster.admin()).minus(cpu)));
+        return new Pass(
+                Meter.megabytesPerSecond(records, Duration.ofNanos(System.nanoTime() - startNanos)),
+                Meter.secondsPerGigabyte(
+                        records, Footprint.cpuTime(cluster.admin()).minus(cpu)));
     }
 
     private void onEachPartition(HighwaterCluster cluster, ObjIntConsumer<RestConnection> work) {
-        Patience.get("the REST clients", CompletableFuture.allOf(IntStream.range(0, partitions)
-                .mapToObj(partition -> Threads.start(() -> {
-                    try (RestConnection rest = new RestConnection(cluster.adminUri())) {
-                        work.accept(rest, partition);
-                    }
-                }))
-                .toArray(CompletableFuture<?>[]::new)));
+        Patience.get(
+                "the REST clients",
+                CompletableFuture.allOf(IntStream.range(0, partitions)
+                        .mapToObj(partition -> Threads.start(() -> {
+                            try (RestConnection rest = new RestConnection(cluster.adminUri())) {
+                                work.accept(rest, partition);
+                            }
+                        }))
+                        .toArray(CompletableFuture<?>[]::new)));
     }
 
     private static long write(Writer writer, Duration duration, long maxRecords) {
@@ -110,10 +122,17 @@ record RestRecords(int partitions, Map<String, Object> producerSettings) impleme
         return writer.sent() - untimed;
     }
 
-    private static void write(RestConnection rest, RoundTopic topic, int partition, Payloads payloads, AtomicLong numbers, BooleanSupplier more) {
+    private static void write(
+            RestConnection rest,
+            RoundTopic topic,
+            int partition,
+            Payloads payloads,
+            AtomicLong numbers,
+            BooleanSupplier more) {
         byte[] before = ascii("{\"partition\":" + partition + ",\"value\":\"");
         byte[] after = ascii("\"},");
-        ByteBuffer body = ByteBuffer.allocate((WRITTEN_AT_ONCE + 1) * (before.length + Payloads.SIZE_BYTES + after.length));
+        ByteBuffer body =
+                ByteBuffer.allocate((WRITTEN_AT_ONCE + 1) * (before.length + Payloads.SIZE_BYTES + after.length));
         do {
             long first = numbers.getAndAdd(WRITTEN_AT_ONCE);
             body.clear().put(ascii("{\"records\":["));
@@ -122,7 +141,8 @@ record RestRecords(int partitions, Map<String, Object> producerSettings) impleme
                 body.put(after);
             }
             body.position(body.position() - 1).put(ascii("]}")).flip();
-            rest.send("POST", "/api/v1/topics/" + topic.name() + "/records", body).expect(200);
+            rest.send("POST", "/api/v1/topics/" + topic.name() + "/records", body)
+                    .expect(200);
         } while (more.getAsBoolean());
     }
 
@@ -131,7 +151,8 @@ record RestRecords(int partitions, Map<String, Object> producerSettings) impleme
         long next = 0;
         for (long from = -1; from < next; ) {
             from = next;
-            rest.ask("/api/v1/topics/" + topic.name() + "/partitions/" + partition + "/records?limit=" + READ_AT_ONCE + "&offset=" + from);
+            rest.ask("/api/v1/topics/" + topic.name() + "/partitions/" + partition + "/records?limit=" + READ_AT_ONCE
+                    + "&offset=" + from);
             ByteBuffer page = rest.expect(200).body();
             synchronized (verifier) {
                 // Each record's offset, and then nextOffset, is the one that follows the record before.
@@ -139,7 +160,9 @@ record RestRecords(int partitions, Map<String, Object> producerSettings) impleme
                     verifier.accept(partition, next++, page.get(value).get() == '"' ? value : null);
                 }
             }
-            if (page.hasRemaining() || !new String(page.array(), page.limit() - 20, 20, StandardCharsets.US_ASCII).endsWith(":" + next + "}")) {
+            if (page.hasRemaining()
+                    || !new String(page.array(), page.limit() - 20, 20, StandardCharsets.US_ASCII)
+                            .endsWith(":" + next + "}")) {
                 throw rest.wrong("does not go on with offset " + next);
             }
         }

@@ -1,32 +1,32 @@
 package io.highwater.benchmarks.workload;
 
-import org.apache.kafka.clients.admin.Admin;
 import io.highwater.benchmarks.cluster.BenchmarkFailure;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
 import io.highwater.benchmarks.cluster.Contender;
-import java.time.Duration;
-import io.highwater.benchmarks.report.Figures;
-import java.util.function.Function;
-import java.util.HashMap;
 import io.highwater.benchmarks.cluster.HighwaterCluster;
-import java.util.stream.IntStream;
-import org.apache.kafka.clients.producer.KafkaProducer;
+import io.highwater.benchmarks.cluster.ManagedCluster;
+import io.highwater.benchmarks.cluster.Patience;
+import io.highwater.benchmarks.report.Figures;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import io.highwater.benchmarks.cluster.ManagedCluster;
 import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import io.highwater.benchmarks.cluster.Patience;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import java.util.UUID;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.clients.admin.NewTopic;
-import java.util.concurrent.Future;
 
 /** Times every REST read on a cluster with many partitions: healthy, just after a broker freezes, and once it is fenced. */
 record RestWide(int topics, int partitionsEach) implements Workload {
@@ -42,18 +42,34 @@ record RestWide(int topics, int partitionsEach) implements Workload {
     public Figures run(Contender contender, Round round) {
         HighwaterCluster cluster = (HighwaterCluster) contender.local().orElseThrow();
         String prefix = "benchmark-" + UUID.randomUUID() + "-";
-        List<String> names = IntStream.range(0, topics).mapToObj(index -> prefix + index).toList();
+        List<String> names =
+                IntStream.range(0, topics).mapToObj(index -> prefix + index).toList();
         String topic = names.get(0);
         Figures figures = new Figures();
-        try (Admin admin = Admin.create(Map.of(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, cluster.bootstrapServers()))) {
-            inParts(names, some -> admin.createTopics(some.stream().map(name -> new NewTopic(name, partitionsEach, (short) 3)).toList()).all());
+        try (Admin admin =
+                Admin.create(Map.of(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, cluster.bootstrapServers()))) {
+            inParts(
+                    names,
+                    some -> admin.createTopics(some.stream()
+                                    .map(name -> new NewTopic(name, partitionsEach, (short) 3))
+                                    .toList())
+                            .all());
             awaitHealth(cluster);
             commitEverywhere(admin, names);
             // A transaction stays open, so that views have to ask the coordinators too.
-            KafkaProducer<byte[], byte[]> producer = contender.producer(
-                    Map.of(ProducerConfig.TRANSACTIONAL_ID_CONFIG, prefix, ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 600_000));
+            KafkaProducer<byte[], byte[]> producer = contender.producer(Map.of(
+                    ProducerConfig.TRANSACTIONAL_ID_CONFIG,
+                    prefix,
+                    ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
+                    600_000));
             producer.initTransactions();
-            ask(cluster, rest -> rest.send("POST", API + "/topics/" + topic + "/records", "{\"records\":[{\"partition\":0,\"value\":\"first\"}]}").expect(200));
+            ask(
+                    cluster,
+                    rest -> rest.send(
+                                    "POST",
+                                    API + "/topics/" + topic + "/records",
+                                    "{\"records\":[{\"partition\":0,\"value\":\"first\"}]}")
+                            .expect(200));
             producer.beginTransaction();
             Patience.get("a write", producer.send(new ProducerRecord<>(topic, 0, null, new byte[1])));
             awaitHealth(cluster);
@@ -100,15 +116,24 @@ record RestWide(int topics, int partitionsEach) implements Workload {
         if (leader == coordinator) {
             leader = coordinator % ManagedCluster.BROKERS.size() + 1;
             String election = "{\"broker\":" + leader + "}";
-            ask(cluster, rest -> rest.send("POST", API + "/topics/" + topic + "/partitions/0/election", election).expect(200));
+            ask(
+                    cluster,
+                    rest -> rest.send("POST", API + "/topics/" + topic + "/partitions/0/election", election)
+                            .expect(200));
         }
         cluster.whileFrozen(leader, () -> {
             // The broker is fenced within two seconds, so these cannot take turns.
             Map<Endpoint, CompletableFuture<Double>> atOnce = new LinkedHashMap<>();
-            endpoints().forEach(endpoint -> atOnce.put(endpoint,
-                    CompletableFuture.supplyAsync(() -> millis(cluster, topic, endpoint), task -> new Thread(task).start())));
-            atOnce.forEach((endpoint, millis) -> figures.with("just frozen: " + endpoint.path() + ", ms", Patience.get(endpoint.path(), millis)));
-            Patience.until("the frozen broker to be fenced", () -> ask(cluster, rest -> rest.get(API + "/cluster")).contains("\"brokersDown\":1"));
+            endpoints()
+                    .forEach(endpoint -> atOnce.put(
+                            endpoint,
+                            CompletableFuture.supplyAsync(
+                                    () -> millis(cluster, topic, endpoint), task -> new Thread(task).start())));
+            atOnce.forEach((endpoint, millis) ->
+                    figures.with("just frozen: " + endpoint.path() + ", ms", Patience.get(endpoint.path(), millis)));
+            Patience.until(
+                    "the frozen broker to be fenced",
+                    () -> ask(cluster, rest -> rest.get(API + "/cluster")).contains("\"brokersDown\":1"));
             report(figures, "fenced", timeEach(cluster, topic, 2));
         });
     }
@@ -127,7 +152,8 @@ record RestWide(int topics, int partitionsEach) implements Workload {
     }
 
     private static double millis(HighwaterCluster cluster, String topic, Endpoint endpoint) {
-        String path = (endpoint.path().startsWith("/actuator") ? "" : API) + endpoint.path().replace("{t}", topic).replace("{g}", GROUP);
+        String path = (endpoint.path().startsWith("/actuator") ? "" : API)
+                + endpoint.path().replace("{t}", topic).replace("{g}", GROUP);
         long startNanos = System.nanoTime();
         return ask(cluster, rest -> {
             rest.ask(path);
@@ -142,20 +168,27 @@ record RestWide(int topics, int partitionsEach) implements Workload {
 
     private void commitEverywhere(Admin admin, List<String> names) {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-        names.forEach(name -> IntStream.range(0, partitionsEach).forEach(index -> offsets.put(new TopicPartition(name, index), new OffsetAndMetadata(0))));
-        Patience.get("a group's commit", admin.alterConsumerGroupOffsets(GROUP, offsets).all());
+        names.forEach(name -> IntStream.range(0, partitionsEach)
+                .forEach(index -> offsets.put(new TopicPartition(name, index), new OffsetAndMetadata(0))));
+        Patience.get(
+                "a group's commit",
+                admin.alterConsumerGroupOffsets(GROUP, offsets).all());
     }
 
     /** Waits until every replica is in sync and every leader serves. */
     private static void awaitHealth(HighwaterCluster cluster) {
-        Patience.until("a healthy cluster", Duration.ofMillis(500),
+        Patience.until(
+                "a healthy cluster",
+                Duration.ofMillis(500),
                 () -> ask(cluster, rest -> rest.get(API + "/cluster")).contains("\"healthy\":true")
                         && ask(cluster, rest -> rest.get(API + "/transactions")).contains("\"complete\":true"));
     }
 
     private static void inParts(List<String> names, Function<List<String>, Future<?>> change) {
         for (int from = 0; from < names.size(); from += TOPICS_AT_ONCE) {
-            Patience.get("a change of topics", change.apply(names.subList(from, Math.min(names.size(), from + TOPICS_AT_ONCE))));
+            Patience.get(
+                    "a change of topics",
+                    change.apply(names.subList(from, Math.min(names.size(), from + TOPICS_AT_ONCE))));
         }
     }
 

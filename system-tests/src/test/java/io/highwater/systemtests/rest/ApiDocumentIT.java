@@ -16,7 +16,8 @@ import tools.jackson.databind.JsonNode;
 @HighwaterTest
 class ApiDocumentIT {
     /** These act on something that the examples before them cannot set up, and say so. */
-    private static final Map<String, Integer> REFUSED = Map.of("abortTransaction", 404, "drainBroker", 409, "removeBroker", 404);
+    private static final Map<String, Integer> REFUSED =
+            Map.of("abortTransaction", 404, "drainBroker", 409, "removeBroker", 404);
 
     private final Rest rest;
     private final JsonNode document;
@@ -31,13 +32,15 @@ class ApiDocumentIT {
     @Test
     void everythingIsDescribedAndEveryExampleFitsItsSchema() {
         List<String> gaps = new ArrayList<>();
-        document.get("paths").forEachEntry((path, methods) -> methods.forEach(operation ->
-                gapsIn(path, operation).forEach(gap -> gaps.add(operation.get("operationId").asString() + ": " + gap))));
-        document.at("/components/schemas").forEachEntry((name, schema) -> schema.get("properties").forEachEntry((field, property) -> {
-            if (!described(property)) {
-                gaps.add(name + "." + field + " has no description");
-            }
-        }));
+        document.get("paths")
+                .forEachEntry((path, methods) -> methods.forEach(operation -> gapsIn(path, operation)
+                        .forEach(gap -> gaps.add(operation.get("operationId").asString() + ": " + gap))));
+        document.at("/components/schemas")
+                .forEachEntry((name, schema) -> schema.get("properties").forEachEntry((field, property) -> {
+                    if (!described(property)) {
+                        gaps.add(name + "." + field + " has no description");
+                    }
+                }));
 
         assertThat(gaps).as("what admin-api/src/main/resources/openapi lacks").isEmpty();
     }
@@ -46,8 +49,10 @@ class ApiDocumentIT {
     void theSchemasTellAWrongAnswerFromARightOne() {
         JsonNode schema = Api.json("{'$ref':'#/components/schemas/Position'}");
 
-        assertThat(schemas.errors(schema, Api.json("{'partition':0,'offset':null}"))).isEmpty();
-        for (String wrong : List.of("{'partition':null,'offset':1}", "{'partition':0}", "{'partition':0,'offset':1,'x':1}")) {
+        assertThat(schemas.errors(schema, Api.json("{'partition':0,'offset':null}")))
+                .isEmpty();
+        for (String wrong :
+                List.of("{'partition':null,'offset':1}", "{'partition':0}", "{'partition':0,'offset':1,'x':1}")) {
             assertThat(schemas.errors(schema, Api.json(wrong))).as(wrong).isNotEmpty();
         }
     }
@@ -72,7 +77,8 @@ class ApiDocumentIT {
             if (type.contains("json") && !content.has("example")) {
                 gaps.add("no example for " + part);
             } else if (type.contains("json")) {
-                schemas.errors(content.get("schema"), content.get("example")).forEach(error -> gaps.add(part + " " + error));
+                schemas.errors(content.get("schema"), content.get("example"))
+                        .forEach(error -> gaps.add(part + " " + error));
             }
         }));
         return gaps;
@@ -132,7 +138,9 @@ class ApiDocumentIT {
                 .isEqualTo(REFUSED.get(operation.get("operationId").asString()));
         operation.at("/responses/" + response.status() + "/content").forEachEntry((type, content) -> {
             if (type.contains("json")) {
-                assertThat(schemas.errors(content.get("schema"), response.json())).as("%s %s", method, path).isEmpty();
+                assertThat(schemas.errors(content.get("schema"), response.json()))
+                        .as("%s %s", method, template)
+                        .isEmpty();
             }
         });
         return response;

@@ -1,9 +1,9 @@
 package io.highwater.systemtests.rest;
 
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Checks JSON against the schemas of an OpenAPI document. A field that its schema does not list is an error. */
@@ -19,6 +19,8 @@ final class Schemas {
     List<String> errors(JsonNode schema, JsonNode value) {
         ObjectNode root = (ObjectNode) schema.deepCopy();
         root.set("components", components);
-        return registry.getSchema(root).validate(value).stream().map(Object::toString).toList();
+        return registry.getSchema(root).validate(value).stream()
+                .map(Object::toString)
+                .toList();
     }
 }

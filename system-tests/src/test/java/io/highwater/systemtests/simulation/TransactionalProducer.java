@@ -78,9 +78,9 @@ final class TransactionalProducer {
             List<PartitionId> all = new ArrayList<>(attempt.partitions);
             all.add(requests.groupPartition());
             send(requests.add(identity, all), false, this::recover, number -> {
- attempt.number = number;
- write(attempt, 0);
- });
+                attempt.number = number;
+                write(attempt, 0);
+            });
         }
     }
 
@@ -99,7 +99,8 @@ final class TransactionalProducer {
         Request<?> write = requests.write(identity, partition, sequence, workload.someKey(), attempt.text(index));
         if (scheduler.chance(0.05)) {
             // It gives up on the write at once, which then races with the abort.
-            scheduler.after(scheduler.between(0, scheduler.oneOf(List.of(2, 30))), () -> deliver(write, new Receipt<>()));
+            scheduler.after(
+                    scheduler.between(0, scheduler.oneOf(List.of(2, 30))), () -> deliver(write, new Receipt<>()));
             recover();
         } else {
             send(write, true, this::recover, appended -> write(attempt, index + 1));
