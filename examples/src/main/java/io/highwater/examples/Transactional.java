@@ -26,7 +26,7 @@ final class Transactional {
                     producer.beginTransaction();
                     producer.send(new ProducerRecord<>(bookings.name(), payment.value()));
                     producer.sendOffsetsToTransaction(Progress.past(payment), consumer.groupMetadata());
-                    // Only so that the crash finds the booking in the log; a commit flushes by itself.
+                    // So that the commit cannot overtake the booking, and the crash finds it in the log.
                     producer.flush();
                     crash.ifDue(Crash.Moment.BEFORE_TRANSACTION_COMMIT, payment);
                     producer.commitTransaction();

@@ -74,6 +74,8 @@ record Transactions(int partitions, int producers) implements Workload {
                 payloads.fill(sent++, value);
                 producer.send(new ProducerRecord<>(topic.name(), partition, key, value));
             }
+            // Otherwise the client's commit can overtake its records: see docs/transactions.md.
+            producer.flush();
             producer.commitTransaction();
         }
     }

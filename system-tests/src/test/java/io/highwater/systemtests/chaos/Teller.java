@@ -152,9 +152,9 @@ final class Teller {
                     return playZombie(last);
                 }
                 send(producer, last);
+                // Otherwise an abort would drop the last record unsent, and a commit could overtake it.
+                producer.flush();
                 if (dice < 15) {
-                    // Otherwise the client would drop the last record, and not send it.
-                    producer.flush();
                     producer.abortTransaction();
                     return End.ABORTED;
                 }
