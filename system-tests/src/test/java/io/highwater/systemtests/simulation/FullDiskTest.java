@@ -12,6 +12,7 @@ import io.highwater.metadata.ChangeReason;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.status.OutOfSyncReason;
 import io.highwater.metadata.status.ReplicaStatus;
+import io.highwater.metadata.status.StatusQuery;
 import io.highwater.storage.Appended;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,7 +77,7 @@ class FullDiskTest {
         assertThat(writeUpTo(500)).isNull();
 
         assertThat(cluster.reasons()).containsExactly(ChangeReason.FOLLOWER_DISK_FULL);
-        assertThat(cluster.broker(A).process().shard(0).status(null).get(0).followers())
+        assertThat(cluster.broker(A).process().shard(0).status(StatusQuery.replicasOf(null)).get(0).followers())
                 .extracting(ReplicaStatus.Follower::outOfSyncReason)
                 .containsExactly(null, OutOfSyncReason.DISK_FULL);
 

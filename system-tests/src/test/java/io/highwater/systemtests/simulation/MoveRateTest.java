@@ -15,6 +15,7 @@ import io.highwater.metadata.command.MoveOrder;
 import io.highwater.metadata.settings.SettingEdit;
 import io.highwater.metadata.status.OutOfSyncReason;
 import io.highwater.metadata.status.ReplicaStatus;
+import io.highwater.metadata.status.StatusQuery;
 import io.highwater.storage.Appended;
 import java.util.Collections;
 import java.util.List;
@@ -75,7 +76,7 @@ class MoveRateTest {
     }
 
     private ReplicaStatus status() {
-        return cluster.broker(A).process().shardOf(cluster.id()).status(null).get(0);
+        return cluster.broker(A).process().shardOf(cluster.id()).status(StatusQuery.replicasOf(null)).get(0);
     }
 
     @Test
