@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Times each page of a running cluster's console, by the browser's clock, until all its data is painted. */
 final class PageTimes {
-    private static final int ROUNDS = 5;
+    private static final int DEFAULT_ROUNDS = 5;
 
     /** Gives the time of the first frame after the page has all its answers. An error is no answer. */
     private static final String STOPWATCH = """
@@ -44,18 +44,21 @@ final class PageTimes {
 
     private final Chromium chromium;
     private final URI root;
+    private final int rounds;
 
-    PageTimes(Chromium chromium, URI root) {
+    PageTimes(Chromium chromium, URI root, int rounds) {
+        this.rounds = rounds;
         this.chromium = chromium;
         this.root = root;
     }
 
     public static void main(String[] arguments) {
-        if (arguments.length != 1 || !arguments[0].startsWith("http")) {
-            System.err.println("Usage: bin/time-console http://127.0.0.1:8080");
+        if (!String.join(" ", arguments).matches("http\\S+( [1-9]\\d{0,3})?")) {
+            System.err.println("Usage: bin/time-console http://127.0.0.1:8080 [ROUNDS]");
             System.exit(2);
         }
         URI root = URI.create(arguments[0].replaceAll("/$", ""));
+        int rounds = arguments.length == 2 ? Integer.parseInt(arguments[1]) : DEFAULT_ROUNDS;
         JsonNode cluster = new Rest(root).get("/api/v1/cluster").expect(200);
         System.out.printf(
                 "%s topics, %s partitions, %s brokers of which %s down. Median (slowest) of %d, in ms.%n%n",
@@ -63,10 +66,10 @@ final class PageTimes {
                 cluster.get("partitions"),
                 cluster.get("brokers"),
                 cluster.get("brokersDown"),
-                ROUNDS);
+                rounds);
         System.out.println("| Page | From another page | First visit, empty cache |\n|---|---|---|");
         try (Chromium chromium = new Chromium()) {
-            PageTimes times = new PageTimes(chromium, root);
+            PageTimes times = new PageTimes(chromium, root, rounds);
             for (String path : pages(new Rest(root))) {
                 System.out.printf("| `%s` | %s | %s |%n", path, times.byLink(path), times.firstVisit(path));
             }
@@ -122,8 +125,8 @@ final class PageTimes {
         return page;
     }
 
-    private static String rounds(DoubleSupplier round) {
-        double[] millis = DoubleStream.generate(round).limit(ROUNDS).sorted().toArray();
-        return String.format(Locale.ROOT, "%.0f (%.0f)", millis[ROUNDS / 2], millis[ROUNDS - 1]);
+    private String rounds(DoubleSupplier round) {
+        double[] millis = DoubleStream.generate(round).limit(rounds).sorted().toArray();
+        return String.format(Locale.ROOT, "%.0f (%.0f)", millis[rounds / 2], millis[rounds - 1]);
     }
 }

@@ -90,6 +90,8 @@ record RestWide(int topics, int partitionsEach) implements Workload {
                 new Endpoint("/cluster", "healthy"),
                 new Endpoint("/brokers", "leaders"),
                 new Endpoint("/brokers/1", "leaders"),
+                new Endpoint("/brokers/1/restart-safety", "blockers"),
+                new Endpoint("/reassignments", "progress"),
                 new Endpoint("/traffic", "bytesIn"),
                 new Endpoint("/events", "reason"),
                 new Endpoint("/topics", last),
