@@ -54,7 +54,7 @@ function actions({ id, draining, replicas }) {
   const remove = () =>
     confirm({
       title: `Remove broker ${id}?`,
-      text: "The cluster forgets it. Stop its process first.",
+      text: "The cluster forgets it. Its process ends, and cannot start again on the same data directory.",
       verb: "Remove broker",
       danger: true,
       action: () => call("DELETE", url).then(() => go("#/brokers")),
