@@ -29,6 +29,7 @@ public final class Scene {
 
     private final List<Change> changes = new ArrayList<>();
     private final Set<Integer> silent = new HashSet<>();
+    private final Set<Integer> restarting = new HashSet<>();
     private final Map<String, List<ReplicaStatus.Follower>> followers = new HashMap<>();
 
     public Scene() {
@@ -50,6 +51,12 @@ public final class Scene {
 
     public Scene silent(int id) {
         silent.add(id);
+        return this;
+    }
+
+    /** A new process answers, while the metadata still shows the old one. */
+    public Scene restarting(int id) {
+        restarting.add(id);
         return this;
     }
 
@@ -79,6 +86,7 @@ public final class Scene {
                         .map(id -> new BrokerStatus(
                                 id,
                                 1,
+                                !restarting.contains(id),
                                 image.topics().stream()
                                         .map(topic -> status(topic, id))
                                         .toList()))

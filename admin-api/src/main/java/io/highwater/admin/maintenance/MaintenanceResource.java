@@ -9,6 +9,7 @@ import io.highwater.kit.isr.BrokerSurveys;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.command.Command;
 import io.highwater.metadata.planning.Planner;
+import io.highwater.metadata.status.StatusQuery;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
@@ -42,7 +43,7 @@ final class MaintenanceResource {
     RestartSafety getRestartSafety(@Parameter(example = "1") @PathVariable int id) throws InterruptedException {
         ClusterImage image = controller.newestImage();
         image.registered(id);
-        return new RestartRule(image, surveys.ask(image, null).join(), id).verdict();
+        return new RestartRule(image, surveys.find(image, StatusQuery.Scope.DOUBTFUL).join(), id).verdict();
     }
 
     @Operation(tags = ApiDocument.MOVES, summary = "Move every replica off a broker, and give it no new ones")

@@ -15,12 +15,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What stopping one broker would do to each partition. */
+/**
+ * What stopping one broker would do to each partition.
+ *
+ * @param survey need hold only the doubtful replicas, so a healthy cluster answers in a few bytes
+ */
 record RestartRule(ClusterImage image, Survey survey, int brokerId) {
     private static final int MAX_BLOCKERS = 100;
 
-    /** A follower that is this far behind may be dropped from the ISR at any moment. */
-    private static final long DOUBTFUL_LAG_MILLIS = 1_000;
 
     RestartSafety verdict() {
         List<Blocker> blockers = image.topics().stream()
@@ -95,10 +97,9 @@ record RestartRule(ClusterImage image, Survey survey, int brokerId) {
         ReplicaStatus own = survey.status(other, id);
         boolean lags = Optional.ofNullable(survey.leaderStatus(id, partition))
                 .flatMap(leader -> leader.follower(other))
-                .map(ReplicaStatus.Follower::lagMillis)
-                .filter(millis -> millis >= DOUBTFUL_LAG_MILLIS)
+                .filter(ReplicaStatus.Follower::lags)
                 .isPresent();
-        return own != null && !own.damaged() && !lags;
+        return survey.serves(other) && (own == null || !own.damaged()) && !lags;
     }
 
     private static Effect effect(List<Integer> left) {

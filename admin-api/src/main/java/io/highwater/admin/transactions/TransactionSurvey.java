@@ -27,7 +27,7 @@ final class TransactionSurvey {
     /** A broker that leaves one step unanswered is not asked in the next, so it costs its time limit only once. */
     Found take() {
         ClusterImage image = cluster.formedImage();
-        Survey logs = surveys.heldBack(image).join();
+        Survey logs = surveys.find(image, StatusQuery.Scope.HELD_BACK).join();
         OpenTransactions open = new OpenTransactions(
                 image,
                 logs,

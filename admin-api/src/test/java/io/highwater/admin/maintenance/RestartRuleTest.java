@@ -49,6 +49,13 @@ class RestartRuleTest {
     }
 
     @Test
+    void aBrokerThatAnswersBeforeItServesIsNotCountedOn() {
+        scene.topic("orders", partition(ALL, ALL, 2)).restarting(1);
+
+        assertBlocked(2, Effect.UNKNOWN, "brokers [1]");
+    }
+
+    @Test
     void aFollowerThatIsAboutToLeaveTheIsrIsNotCountedOn() {
         scene.topic("orders", partition(ALL, ALL, 2), new ReplicaStatus.Follower(3, 2L, 4_000L, 700L, null, null));
 

@@ -4,7 +4,6 @@ import io.highwater.broker.loop.FailStop;
 import io.highwater.kit.isr.StatusSource;
 import io.highwater.metadata.status.BrokerStatus;
 import io.highwater.metadata.status.CoordinatedTransactions;
-import io.highwater.metadata.status.ReplicaStatus;
 import io.highwater.metadata.status.StatusQuery;
 import io.highwater.metadata.status.Traffic;
 import io.micrometer.core.instrument.Counter;
@@ -86,9 +85,9 @@ final class BrokerLifecycle implements SmartLifecycle, StatusSource {
     public CompletableFuture<BrokerStatus> status(StatusQuery query) {
         RunningBroker started = broker;
         long imageVersion = images.image().version();
-        CompletableFuture<List<ReplicaStatus>> replicas =
-                started == null || !running ? CompletableFuture.completedFuture(List.of()) : started.status(query);
-        return replicas.thenApply(all -> new BrokerStatus(brokerId(), imageVersion, all));
+        return started == null || !running
+                ? CompletableFuture.completedFuture(new BrokerStatus(brokerId(), imageVersion, false, List.of()))
+                : started.status(query).thenApply(all -> new BrokerStatus(brokerId(), imageVersion, true, all));
     }
 
     @Override

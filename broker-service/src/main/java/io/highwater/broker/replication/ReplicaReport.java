@@ -20,23 +20,19 @@ import org.jspecify.annotations.Nullable;
 final class ReplicaReport {
     private ReplicaReport() {}
 
-    static boolean inScope(Replica replica, StatusQuery.Scope scope) {
+    static boolean inScope(ShardContext shard, Replica replica, StatusQuery.Scope scope) {
         return switch (scope) {
             case REPLICAS -> true;
             case LEADERS -> replica.leader() != null;
             case HELD_BACK -> heldBack(replica);
+            case DOUBTFUL ->
+                replica.log().damaged() || followers(shard, replica).stream().anyMatch(ReplicaStatus.Follower::lags);
         };
     }
 
     static ReplicaStatus of(ShardContext shard, Replica replica, StatusQuery.Scope scope) {
         PartitionLog log = replica.log();
         LeaderReplica leader = replica.leader();
-        List<ReplicaStatus.Follower> followers = leader == null
-                ? List.of()
-                : leader.replicas().stream()
-                        .filter(progress -> progress.brokerId() != shard.brokerId)
-                        .map(progress -> follower(shard, leader, progress))
-                        .toList();
         Refusal noSpace = leader == null ? null : leader.lackOfSpace(false);
         return new ReplicaStatus(
                 log.partition(),
@@ -48,10 +44,20 @@ final class ReplicaReport {
                 log.highWatermark(),
                 log.lastStableOffset(),
                 log.sizeBytes(),
-                followers,
+                followers(shard, replica),
                 heldBack(replica) ? openTransactions(log) : List.of(),
                 scope == StatusQuery.Scope.LEADERS ? trailingMarkers(log) : 0,
                 noSpace == null ? null : noSpace.getMessage());
+    }
+
+    private static List<ReplicaStatus.Follower> followers(ShardContext shard, Replica replica) {
+        LeaderReplica leader = replica.leader();
+        return leader == null
+                ? List.of()
+                : leader.replicas().stream()
+                        .filter(progress -> progress.brokerId() != shard.brokerId)
+                        .map(progress -> follower(shard, leader, progress))
+                        .toList();
     }
 
     private static boolean heldBack(Replica replica) {

@@ -136,7 +136,7 @@ public final class ReplicaShard implements Replicas {
         Stream<Replica> wanted = named == null
                 ? replicas.values().stream()
                 : named.stream().map(replicas::get).filter(Objects::nonNull);
-        return wanted.filter(replica -> ReplicaReport.inScope(replica, query.scope()))
+        return wanted.filter(replica -> ReplicaReport.inScope(shard, replica, query.scope()))
                 .map(replica -> ReplicaReport.of(shard, replica, query.scope()))
                 .toList();
     }

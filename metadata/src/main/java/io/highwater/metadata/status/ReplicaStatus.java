@@ -118,5 +118,12 @@ public record ReplicaStatus(
             @Nullable Long lagMillis,
             @Nullable Long lagBytes,
             @Nullable Long copyBytesPerSecond,
-            @Nullable OutOfSyncReason outOfSyncReason) {}
+            @Nullable OutOfSyncReason outOfSyncReason) {
+        private static final long DOUBTFUL_LAG_MILLIS = 1_000;
+
+        /** Whether it is so far behind that it may be dropped from the ISR at any moment. */
+        public boolean lags() {
+            return lagMillis != null && lagMillis >= DOUBTFUL_LAG_MILLIS;
+        }
+    }
 }

@@ -25,7 +25,9 @@ public record StatusQuery(Scope scope, @Nullable List<Selection> topics) {
         /** Only those that lead. These also say how many markers end their logs, which takes a look at every producer. */
         LEADERS,
         /** Only leaders whose last stable offset is below their high watermark. */
-        HELD_BACK
+        HELD_BACK,
+        /** Only those that are damaged, and leaders with a follower that {@link ReplicaStatus.Follower#lags}. */
+        DOUBTFUL
     }
 
     /** @param partitions null for all */

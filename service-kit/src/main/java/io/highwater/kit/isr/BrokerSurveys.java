@@ -79,9 +79,9 @@ public final class BrokerSurveys implements AutoCloseable {
                 image, shares.keySet(), broker -> StatusQuery.of(scope, shares.getOrDefault(broker.id(), List.of())));
     }
 
-    /** Asks every broker for the partitions whose last stable offset is held back. */
-    public CompletableFuture<Survey> heldBack(ClusterImage image) {
-        return survey(image, image.brokers().keySet(), broker -> new StatusQuery(StatusQuery.Scope.HELD_BACK, null));
+    /** Asks every broker for its replicas in a scope, of whatever topic. */
+    public CompletableFuture<Survey> find(ClusterImage image, StatusQuery.Scope scope) {
+        return survey(image, image.brokers().keySet(), broker -> new StatusQuery(scope, null));
     }
 
     /**

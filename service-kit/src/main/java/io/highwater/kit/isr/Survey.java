@@ -24,6 +24,7 @@ public final class Survey {
     private final ClusterImage image;
     private final Set<Integer> asked;
     private final Map<Integer, Long> imageVersions;
+    private final Set<Integer> serving;
     private final Map<Integer, Map<PartitionId, ReplicaStatus>> replicas;
     private final Map<Long, CoordinatedTransactions.Open> transactions = new HashMap<>();
 
@@ -35,6 +36,7 @@ public final class Survey {
         this.image = image;
         this.asked = asked;
         imageVersions = new HashMap<>();
+        serving = answers.stream().filter(BrokerStatus::serving).map(BrokerStatus::brokerId).collect(Collectors.toSet());
         replicas = new HashMap<>();
         for (BrokerStatus answer : answers) {
             Map<PartitionId, ReplicaStatus> own =
@@ -49,6 +51,7 @@ public final class Survey {
         image = plain.image;
         asked = plain.asked;
         imageVersions = plain.imageVersions;
+        serving = plain.serving;
         replicas = plain.replicas;
     }
 
@@ -66,6 +69,11 @@ public final class Survey {
     /** The brokers whose answer was wanted and did not come. */
     public Set<Integer> silent() {
         return asked.stream().filter(broker -> !replicas.containsKey(broker)).collect(Collectors.toSet());
+    }
+
+    /** Whether it answered, and has its replicas open. */
+    public boolean serves(int broker) {
+        return serving.contains(broker);
     }
 
     /** What the partition's leader said. */

@@ -54,7 +54,7 @@ class ActuatorTest {
 
         @Override
         public CompletableFuture<BrokerStatus> status(StatusQuery query) {
-            return CompletableFuture.completedFuture(new BrokerStatus(brokerId, 1, List.of(replica)));
+            return CompletableFuture.completedFuture(new BrokerStatus(brokerId, 1, true, List.of(replica)));
         }
 
         @Override

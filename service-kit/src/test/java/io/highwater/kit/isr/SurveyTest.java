@@ -24,7 +24,7 @@ class SurveyTest {
     private static final List<Broker> BROKERS =
             List.of(broker(1, ACTIVE, 1), broker(2, ACTIVE, 2), broker(3, FENCED, 3));
     private static final BrokerStatus FOLLOWER =
-            new BrokerStatus(2, 7, List.of(new ReplicaStatus(ID, 3, false, false, 4, 42, 40, 40, 0, List.of())));
+            new BrokerStatus(2, 7, true, List.of(new ReplicaStatus(ID, 3, false, false, 4, 42, 40, 40, 0, List.of())));
 
     @Test
     void theLeaderSpeaksForAFollowerThatIsDown() {
@@ -92,6 +92,7 @@ class SurveyTest {
         return new BrokerStatus(
                 1,
                 8,
+                true,
                 List.of(new ReplicaStatus(
                         ID,
                         epoch,

@@ -8,7 +8,10 @@ import static io.highwater.systemtests.simulation.Story.D;
 import static io.highwater.systemtests.simulation.Story.E;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.highwater.broker.replication.ReplicaShard;
 import io.highwater.metadata.ChangeReason;
+import io.highwater.metadata.status.ReplicaStatus;
+import io.highwater.metadata.status.StatusQuery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +77,22 @@ class SlowFollowerTest {
         cluster.send(cluster.plain(ALL, "x"));
         assertThat(cluster.millisFor(() -> cluster.awaitIsr(A))).isBetween(9_900L, 10_200L);
         assertThat(cluster.reasons()).endsWith(ChangeReason.FOLLOWER_LAGGING);
+    }
+
+    @Test
+    void aLeaderReportsItselfAsDoubtfulOnlyWhileAFollowerLags() {
+        StatusQuery doubtful = new StatusQuery(StatusQuery.Scope.DOUBTFUL, null);
+        ReplicaShard leader = cluster.broker(A).process().shardOf(cluster.id());
+        cluster.broker(B).hungDisk.holdFor(3_000);
+        cluster.broker(C).hungDisk.holdFor(3_000);
+        cluster.send(cluster.plain(ALL, "a"));
+        assertThat(leader.status(doubtful)).isEmpty();
+
+        cluster.runFor(1_500);
+        assertThat(leader.status(doubtful).get(0).followers()).hasSize(2).allMatch(ReplicaStatus.Follower::lags);
+
+        cluster.runFor(2_000);
+        assertThat(leader.status(doubtful)).isEmpty();
     }
 
     @Test
