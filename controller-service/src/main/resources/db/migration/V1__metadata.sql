@@ -102,7 +102,6 @@ CREATE TABLE partitions (
 CREATE TABLE events (
     id              BIGINT                      NOT NULL PRIMARY KEY,
     happened_at     TIMESTAMP(3) WITH TIME ZONE NOT NULL,
-    image_version   BIGINT                      NOT NULL,
     reason          VARCHAR                     NOT NULL,
     broker_id       INT,
     broker_state    VARCHAR,

@@ -45,7 +45,7 @@ final class InternalEndpoints {
     }
 
     @GetMapping("/events")
-    CompletableFuture<EventPage> events(
+    EventPage events(
             @RequestParam(required = false) @Nullable String topic,
             @RequestParam(required = false) @Nullable Integer partition,
             @RequestParam(required = false) @Nullable Integer broker,
@@ -55,8 +55,7 @@ final class InternalEndpoints {
         if (!feed.serving()) {
             throw ActiveController.notActive();
         }
-        return quorum.events(new EventQuery(topic, partition, broker, reason, before, limit))
-                .thenApply(EventPage::new);
+        return new EventPage(quorum.events(new EventQuery(topic, partition, broker, reason, before, limit)));
     }
 
     @GetMapping("/changes")

@@ -106,8 +106,9 @@ final class MetadataStateMachine extends BaseStateMachine {
             ClusterImage next = Entries.apply(image, set);
             if (next.version() != image.version()) {
                 onCommit.accept(set);
+                ClusterImage before = image;
                 image = next;
-                store.apply(entry.getIndex(), set);
+                store.apply(entry.getIndex(), set, before);
             }
             updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
             snapshots.applied(TermIndex.valueOf(entry), Entries.weight(set.changes()));

@@ -80,8 +80,8 @@ public final class Quorum implements AutoCloseable {
         return machine.image();
     }
 
-    /** The history of changes, from the database. */
-    public CompletableFuture<List<Event>> events(EventQuery query) {
+    /** The history of changes, newest first. */
+    public List<Event> events(EventQuery query) {
         return store.events(query);
     }
 

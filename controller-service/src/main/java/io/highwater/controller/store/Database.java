@@ -1,7 +1,6 @@
 package io.highwater.controller.store;
 
 import io.highwater.kit.controller.Event;
-import io.highwater.kit.controller.EventQuery;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
 import java.io.IOException;
@@ -20,7 +19,7 @@ final class Database implements AutoCloseable {
     private final SingleConnectionDataSource connection;
     private final JdbcTemplate sql;
     private final ChangeWriter changes;
-    private final Events events;
+    private final EventTable events;
 
     Database(Path directory, @Nullable Path snapshot) {
         try {
@@ -47,7 +46,7 @@ final class Database implements AutoCloseable {
                     .load()
                     .migrate();
             changes = new ChangeWriter(sql);
-            events = new Events(sql);
+            events = new EventTable(sql);
         } catch (RuntimeException e) {
             connection.destroy();
             throw e;
@@ -59,14 +58,15 @@ final class Database implements AutoCloseable {
     }
 
     /** Needs no transaction: one thread uses the database, and nothing of it outlives a failure. */
-    void apply(long raftIndex, ChangeSet set) {
-        events.record(set);
+    void apply(long raftIndex, ChangeSet set, List<Event> newEvents) {
+        events.append(newEvents);
         changes.write(set.changes());
         sql.update("UPDATE cluster SET image_version = ?, applied_index = ?", set.version(), raftIndex);
     }
 
-    List<Event> events(EventQuery query) {
-        return events.find(query);
+    /** Oldest first. */
+    List<Event> events() {
+        return events.all();
     }
 
     void export(Path file) {

@@ -28,6 +28,7 @@ public final class MetadataStore implements AutoCloseable {
     private final Consumer<Throwable> onFailure;
     private final ExecutorService thread = Executors.newSingleThreadExecutor(new DaemonThreads("metadata-store"));
     private final Semaphore room = new Semaphore(MAX_WAITING_WEIGHT);
+    private final EventHistory history = new EventHistory();
     private @Nullable Database database;
     private volatile boolean stopped;
 
@@ -39,17 +40,26 @@ public final class MetadataStore implements AutoCloseable {
 
     /** Starts from nothing, without waiting for the schema. */
     public void startEmpty() {
+        history.replaceWith(List.of());
         write(0, () -> replaceDatabase(null));
     }
 
     /** Replaces all content with a snapshot's, and gives its image. */
     public ClusterImage restore(Path snapshot) {
-        return CompletableFuture.supplyAsync(() -> replaceDatabase(snapshot).image(), thread)
+        return CompletableFuture.supplyAsync(
+                        () -> {
+                            Database restored = replaceDatabase(snapshot);
+                            history.replaceWith(restored.events());
+                            return restored.image();
+                        },
+                        thread)
                 .join();
     }
 
-    public void apply(long raftIndex, ChangeSet set) {
-        write(Math.min(Entries.weight(set.changes()), MAX_WAITING_WEIGHT), () -> open().apply(raftIndex, set));
+    /** @param before the image that the set changes */
+    public void apply(long raftIndex, ChangeSet set, ClusterImage before) {
+        List<Event> events = history.record(set, before);
+        write(Math.min(Entries.weight(set.changes()), MAX_WAITING_WEIGHT), () -> open().apply(raftIndex, set, events));
     }
 
     /** Writes everything applied so far to a file, and then runs the rest of the work on the store's thread too. */
@@ -62,9 +72,9 @@ public final class MetadataStore implements AutoCloseable {
                 thread);
     }
 
-    /** Newest first, with everything applied so far. */
-    public CompletableFuture<List<Event>> events(EventQuery query) {
-        return CompletableFuture.supplyAsync(() -> open().events(query), thread);
+    /** Newest first, with everything applied so far. It does not wait for the database. */
+    public List<Event> events(EventQuery query) {
+        return history.find(query);
     }
 
     private void write(int weight, Runnable work) {

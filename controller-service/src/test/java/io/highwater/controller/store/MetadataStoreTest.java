@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.highwater.controller.Fixtures;
+import io.highwater.controller.rules.Entries;
 import io.highwater.controller.rules.Story;
 import io.highwater.kit.controller.Event;
 import io.highwater.kit.controller.EventQuery;
 import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeSet;
+import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ClusterPolicy;
 import io.highwater.metadata.Throttle;
 import io.highwater.metadata.command.Command;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -26,14 +29,25 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class MetadataStoreTest {
     private final Story story = Story.withBrokers(3);
+    private final EventHistory history = new EventHistory();
 
     @TempDir
     private Path directory;
 
     private Database databaseOfTheStory() {
         Database database = new Database(directory.resolve("db"), null);
-        story.log().stream().filter(set -> !set.changes().isEmpty()).forEach(set -> database.apply(set.version(), set));
+        replay((set, before) -> database.apply(set.version(), set, history.record(set, before)));
         return database;
+    }
+
+    private void replay(BiConsumer<ChangeSet, ClusterImage> taker) {
+        ClusterImage image = ClusterImage.EMPTY;
+        for (ChangeSet set : story.log()) {
+            if (!set.changes().isEmpty()) {
+                taker.accept(set, image);
+                image = Entries.apply(image, set);
+            }
+        }
     }
 
     private JdbcTemplate sql() {
@@ -74,24 +88,27 @@ class MetadataStoreTest {
 
         try (Database restored = new Database(directory.resolve("db"), snapshot)) {
             assertThat(restored.image().asChangeSet(0)).isEqualTo(story.image().asChangeSet(0));
+            assertThat(restored.events())
+                    .containsExactlyInAnyOrderElementsOf(history.find(new EventQuery(null, null, null, 10_000)));
 
             story.create("later", 2);
-            restored.apply(99, story.log().get(story.log().size() - 1));
+            restored.apply(99, story.log().get(story.log().size() - 1), List.of());
             assertThat(restored.image().asChangeSet(0)).isEqualTo(story.image().asChangeSet(0));
         }
     }
 
     @Test
     void eventsSayWhatHappenedAndOnlyTheNewestAreKept() {
-        story.send(Fixtures.creation("big", Events.KEPT, 3));
+        story.send(Fixtures.creation("big", EventHistory.KEPT, 3));
         story.kill(3);
         story.send(new Command.DeleteTopic(story.image().topic("big").id()));
         story.create("t", 1, 2);
         story.kill(1);
         try (Database database = databaseOfTheStory()) {
-            assertThat(sql().queryForObject("SELECT COUNT(*) FROM events", Integer.class))
-                    .isEqualTo(Events.KEPT);
-            List<Event> newest = database.events(new EventQuery(null, null, null, 4));
+            assertThat(database.events()).hasSize(EventHistory.KEPT);
+            long oldest = database.events().get(0).id();
+            assertThat(history.find(new EventQuery(null, null, oldest + 1, 9))).hasSize(1);
+            List<Event> newest = history.find(new EventQuery(null, null, null, 4));
             assertThat(newest)
                     .map(event -> event.reason() + " " + event.broker() + " " + event.topic() + " " + event.isr())
                     .containsExactly(
@@ -99,8 +116,8 @@ class MetadataStoreTest {
                             "BROKER_DOWN 1 null null",
                             "TOPIC_CREATED null t null",
                             "TOPIC_DELETED null big null");
-            assertThat(database.events(new EventQuery("t", 0, null, 9))).containsExactly(newest.get(0));
-            assertThat(database.events(new EventQuery("t", null, newest.get(0).id(), 9)))
+            assertThat(history.find(new EventQuery("t", 0, null, 9))).containsExactly(newest.get(0));
+            assertThat(history.find(new EventQuery("t", null, newest.get(0).id(), 9)))
                     .containsExactly(newest.get(2));
         }
     }
@@ -110,13 +127,36 @@ class MetadataStoreTest {
         story.create("t", 1, 2);
         story.send(Fixtures.setting("t", "min.insync.replicas", 2));
         story.send(Fixtures.growth("t", 3, null));
-        try (Database database = databaseOfTheStory()) {
-            assertThat(database.events(new EventQuery("t", null, null, 3)))
+        replay(history::record);
+        assertThat(history.find(new EventQuery("t", null, null, 3)))
                     .map(event -> event.reason() + " " + event.detail())
                     .containsExactly(
                             "PARTITIONS_ADDED from 1 to 3 partitions",
                             "MIN_ISR_CHANGED null",
                             "SETTINGS_CHANGED {min.insync.replicas=2}");
+    }
+
+    @Test
+    void eventsAreReadWhileTheDatabaseIsBusyAndGoOnAfterARestore() {
+        story.create("t", 1, 2);
+        EventQuery newest = new EventQuery(null, null, null, 1);
+        Path snapshot = directory.resolve("snapshot");
+        CompletableFuture<Void> letGo = new CompletableFuture<>();
+        try (MetadataStore store = new MetadataStore(directory.resolve("db"), Throwable::printStackTrace)) {
+            store.startEmpty();
+            store.export(directory.resolve("empty"), letGo::join);
+            replay((set, before) -> store.apply(set.version(), set, before));
+            List<Event> created = store.events(newest);
+            letGo.complete(null);
+            assertThat(created).map(Event::reason).containsExactly("TOPIC_CREATED");
+
+            store.export(snapshot, () -> {});
+            store.startEmpty();
+            ClusterImage restored = store.restore(snapshot);
+            assertThat(store.events(newest)).isEqualTo(created);
+            story.send(new Command.DeleteTopic(restored.topic("t").id()));
+            store.apply(99, story.log().get(story.log().size() - 1), restored);
+            assertThat(store.events(newest).get(0).id()).isEqualTo(created.get(0).id() + 1);
         }
     }
 
@@ -137,7 +177,9 @@ class MetadataStoreTest {
         CompletableFuture<Throwable> failure = new CompletableFuture<>();
         try (MetadataStore store = new MetadataStore(directory.resolve("db"), failure::complete)) {
             store.startEmpty();
-            store.apply(1, new ChangeSet(0, 1, 0, List.of(new Change.TopicDeleted(UUID.randomUUID()))));
+            story.create("t", 1);
+            Change twice = new Change.TopicCreated(story.image().topic("t"));
+            store.apply(1, new ChangeSet(0, 1, 0, List.of(twice, twice)), ClusterImage.EMPTY);
             assertThatThrownBy(store.export(directory.resolve("snapshot"), () -> {})::join)
                     .hasMessageContaining("closed");
             assertThat(failure).isCompleted();

@@ -32,6 +32,14 @@ public record EventQuery(
         this(topic, partition, null, null, before, limit);
     }
 
+    public boolean matches(Event event) {
+        return (before == null || event.id() < before)
+                && (topic == null || topic.equals(event.topic()))
+                && (partition == null || partition.equals(event.partition()))
+                && (broker == null || broker.equals(event.broker()))
+                && (reason == null || reason.equals(event.reason()));
+    }
+
     String parameters() {
         return "limit=" + limit + parameter("topic", topic) + parameter("partition", partition)
                 + parameter("broker", broker) + parameter("reason", reason) + parameter("before", before);
