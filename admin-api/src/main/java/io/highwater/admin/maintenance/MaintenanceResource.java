@@ -43,7 +43,9 @@ final class MaintenanceResource {
     RestartSafety getRestartSafety(@Parameter(example = "1") @PathVariable int id) throws InterruptedException {
         ClusterImage image = controller.newestImage();
         image.registered(id);
-        return new RestartRule(image, surveys.find(image, StatusQuery.Scope.DOUBTFUL).join(), id).verdict();
+        return new RestartRule(
+                        image, surveys.find(image, StatusQuery.Scope.DOUBTFUL).join(), id)
+                .verdict();
     }
 
     @Operation(tags = ApiDocument.MOVES, summary = "Move every replica off a broker, and give it no new ones")

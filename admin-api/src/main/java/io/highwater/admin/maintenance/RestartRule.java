@@ -23,7 +23,6 @@ import java.util.stream.Stream;
 record RestartRule(ClusterImage image, Survey survey, int brokerId) {
     private static final int MAX_BLOCKERS = 100;
 
-
     RestartSafety verdict() {
         List<Blocker> blockers = image.topics().stream()
                 .flatMap(topic -> topic.partitions().stream()

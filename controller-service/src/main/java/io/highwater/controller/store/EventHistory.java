@@ -61,10 +61,7 @@ final class EventHistory {
     }
 
     synchronized List<Event> find(EventQuery query) {
-        return newestFirst.stream()
-                .filter(query::matches)
-                .limit(query.limit())
-                .toList();
+        return newestFirst.stream().filter(query::matches).limit(query.limit()).toList();
     }
 
     private record Stamp(long id, long timeMillis) {
@@ -79,7 +76,11 @@ final class EventHistory {
             } else if (change instanceof Change.BrokerRemoved removed) {
                 return ofBroker("BROKER_REMOVED", removed.brokerId(), null, null);
             } else if (change instanceof Change.ThrottleChanged changed) {
-                return ofBroker("THROTTLE_CHANGED", changed.brokerId(), null, changed.throttle().summary());
+                return ofBroker(
+                        "THROTTLE_CHANGED",
+                        changed.brokerId(),
+                        null,
+                        changed.throttle().summary());
             } else if (change instanceof Change.TopicCreated created) {
                 return ofTopic("TOPIC_CREATED", created.topic().name(), null);
             } else if (change instanceof Change.SettingsChanged changed) {

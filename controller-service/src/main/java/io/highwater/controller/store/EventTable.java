@@ -25,7 +25,9 @@ final class EventTable {
         sql.batchUpdate(
                 "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 events.stream().map(EventTable::row).toList());
-        sql.update("DELETE FROM events WHERE id <= ?", events.get(events.size() - 1).id() - EventHistory.KEPT);
+        sql.update(
+                "DELETE FROM events WHERE id <= ?",
+                events.get(events.size() - 1).id() - EventHistory.KEPT);
     }
 
     /** Oldest first. */

@@ -129,11 +129,11 @@ class MetadataStoreTest {
         story.send(Fixtures.growth("t", 3, null));
         replay(history::record);
         assertThat(history.find(new EventQuery("t", null, null, 3)))
-                    .map(event -> event.reason() + " " + event.detail())
-                    .containsExactly(
-                            "PARTITIONS_ADDED from 1 to 3 partitions",
-                            "MIN_ISR_CHANGED null",
-                            "SETTINGS_CHANGED {min.insync.replicas=2}");
+                .map(event -> event.reason() + " " + event.detail())
+                .containsExactly(
+                        "PARTITIONS_ADDED from 1 to 3 partitions",
+                        "MIN_ISR_CHANGED null",
+                        "SETTINGS_CHANGED {min.insync.replicas=2}");
     }
 
     @Test
@@ -156,7 +156,8 @@ class MetadataStoreTest {
             assertThat(store.events(newest)).isEqualTo(created);
             story.send(new Command.DeleteTopic(restored.topic("t").id()));
             store.apply(99, story.log().get(story.log().size() - 1), restored);
-            assertThat(store.events(newest).get(0).id()).isEqualTo(created.get(0).id() + 1);
+            assertThat(store.events(newest).get(0).id())
+                    .isEqualTo(created.get(0).id() + 1);
         }
     }
 

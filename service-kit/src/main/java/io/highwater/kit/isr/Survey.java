@@ -36,7 +36,10 @@ public final class Survey {
         this.image = image;
         this.asked = asked;
         imageVersions = new HashMap<>();
-        serving = answers.stream().filter(BrokerStatus::serving).map(BrokerStatus::brokerId).collect(Collectors.toSet());
+        serving = answers.stream()
+                .filter(BrokerStatus::serving)
+                .map(BrokerStatus::brokerId)
+                .collect(Collectors.toSet());
         replicas = new HashMap<>();
         for (BrokerStatus answer : answers) {
             Map<PartitionId, ReplicaStatus> own =
