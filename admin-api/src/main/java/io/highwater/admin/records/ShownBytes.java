@@ -64,7 +64,7 @@ final class ShownBytes extends JacksonSerializable.Base {
         for (; at < to; at++) {
             found |= special(Byte.toUnsignedLong(array[at]) * EACH_BYTE);
         }
-        return (found & (0x80 * EACH_BYTE)) == 0;
+        return (found & (EACH_BYTE << 7)) == 0;
     }
 
     /** Some byte's top bit is set if a byte is above 127, is below 32, or is a quote or a backslash: each then borrows. */

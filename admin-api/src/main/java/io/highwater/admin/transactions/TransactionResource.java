@@ -43,6 +43,7 @@ final class TransactionResource {
                 .thenComparingLong(Rank::producerId)
                 .thenComparingInt(Rank::state);
 
+        @SuppressWarnings("EnumOrdinal") // It only breaks ties, within one walk through the pages.
         static Rank of(TransactionView view) {
             return view.sinceMillis() == null
                     ? new Rank(0, view.producerId(), view.state().ordinal())

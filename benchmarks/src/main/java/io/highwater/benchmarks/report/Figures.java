@@ -27,6 +27,7 @@ public final class Figures {
         return metrics().get(0);
     }
 
+    @SuppressWarnings("EnumOrdinal") // Metrics are shown in the order of their declaration.
     List<Measure> metrics() {
         return values.keySet().stream()
                 .sorted(Comparator.comparingInt(

@@ -102,13 +102,7 @@ public final class Session {
             return;
         }
         Broker self = image.broker(registration.brokerId());
-        boolean replaced = self == null || self.epoch() != registered.brokerEpoch();
-        if (replaced && image.spent(registration.directoryId())) {
-            effects.removed();
-        } else if (replaced) {
-            effects.fail("Another process has registered as broker " + registration.brokerId()
-                    + ". Give each broker a highwater.node-id of its own.");
-        } else {
+        if (self != null && self.epoch() == registered.brokerEpoch()) {
             handedOverVersion = image.version();
             if (live && !self.live() && intent == Command.Heartbeat.Intent.SERVE) {
                 LOG.warn(
@@ -116,6 +110,11 @@ public final class Session {
             }
             live = self.live();
             effects.apply(image);
+        } else if (image.spent(registration.directoryId())) {
+            effects.removed();
+        } else {
+            effects.fail("Another process has registered as broker " + registration.brokerId()
+                    + ". Give each broker a highwater.node-id of its own.");
         }
     }
 

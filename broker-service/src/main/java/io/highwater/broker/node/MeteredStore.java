@@ -29,6 +29,7 @@ final class MeteredStore {
 
     private MeteredStore() {}
 
+    @SuppressWarnings("EnumOrdinal") // The states are declared from best to worst.
     static LogStore open(StoreSettings settings, StoreOwner owner, Loops loops, MeterRegistry meters)
             throws IOException {
         Timer syncs = Timer.builder("highwater.journal.sync")

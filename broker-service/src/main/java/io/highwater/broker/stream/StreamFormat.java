@@ -33,6 +33,7 @@ final class StreamFormat {
 
     private StreamFormat() {}
 
+    @SuppressWarnings("EnumOrdinal") // The order of the disk states is part of this format.
     static void write(ToLeader message, OutgoingBytes out) {
         ByteBuf fields = out.fields();
         if (message instanceof ToLeader.Synced synced) {
@@ -110,6 +111,7 @@ final class StreamFormat {
         };
     }
 
+    @SuppressWarnings("EnumOrdinal") // The order of the disk states is part of this format.
     static ToLeader readToLeader(ByteBuf in) {
         byte type = in.readByte();
         return switch (type) {

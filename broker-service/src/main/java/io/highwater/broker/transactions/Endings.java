@@ -1,6 +1,7 @@
 package io.highwater.broker.transactions;
 
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Counts how the transactions of a broker's coordinators ended. Safe on any thread. */
 public final class Endings {
@@ -13,13 +14,13 @@ public final class Endings {
         FENCED
     }
 
-    private final AtomicLongArray counts = new AtomicLongArray(Kind.values().length);
+    private final Map<Kind, Long> counts = new ConcurrentHashMap<>();
 
     public long count(Kind kind) {
-        return counts.get(kind.ordinal());
+        return counts.getOrDefault(kind, 0L);
     }
 
     void add(Kind kind) {
-        counts.incrementAndGet(kind.ordinal());
+        counts.merge(kind, 1L, Long::sum);
     }
 }
