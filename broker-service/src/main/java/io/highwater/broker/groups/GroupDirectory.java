@@ -173,7 +173,11 @@ public final class GroupDirectory implements CoordinatorState {
         if (kind == GroupRecords.OFFSET) {
             group.offsets().replay(partition, offset);
         } else {
-            group.offsets().replayPending(partition, key.number(), value == null ? 0 : value.number(), offset);
+            long producerId = key.number();
+            GroupOffsets.Pending pending = value == null || offset == null
+                    ? null
+                    : new GroupOffsets.Pending(new Stager(producerId, (short) value.integer(), value.number()), offset);
+            group.offsets().replayPending(partition, producerId, pending);
         }
         if (value == null && group.unused()) {
             groups.delete(group);

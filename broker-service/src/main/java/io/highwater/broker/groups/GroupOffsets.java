@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +35,7 @@ final class GroupOffsets {
     private final Map<Long, Set<PartitionId>> pendingByProducer = new HashMap<>();
     private long sizeBytes;
 
-    /** @param number of its transaction */
-    private record Pending(long number, CommittedOffset offset) {}
+    record Pending(Stager stager, CommittedOffset offset) {}
 
     GroupOffsets(CoordinatorContext context, GroupMemory memory, String groupId) {
         this.context = context;
@@ -71,11 +70,11 @@ final class GroupOffsets {
         store(partition, offset);
     }
 
-    void stage(PartitionId partition, long producerId, long number, CommittedOffset offset) {
-        replayPending(partition, producerId, number, offset);
+    void stage(PartitionId partition, Stager stager, CommittedOffset offset) {
+        replayPending(partition, stager.producerId(), new Pending(stager, offset));
         context.write(
-                GroupRecords.pendingKey(groupId, partition, producerId),
-                offset.fields().number(number).toBytes());
+                GroupRecords.pendingKey(groupId, partition, stager.producerId()),
+                offset.fields().number(stager.producerEpoch()).number(stager.number()).toBytes());
     }
 
     /** Ends a producer's transaction. */
@@ -101,9 +100,8 @@ final class GroupOffsets {
         });
     }
 
-    /** Gives the producer id and the transaction's number of each. */
-    void forEachPending(BiConsumer<Long, Long> each) {
-        pending.values().forEach(staged -> staged.forEach((producerId, one) -> each.accept(producerId, one.number())));
+    void forEachPending(Consumer<Stager> each) {
+        pending.values().forEach(staged -> staged.values().forEach(one -> each.accept(one.stager())));
     }
 
     /** Removes the partition's offsets, pending ones too. */
@@ -126,13 +124,13 @@ final class GroupOffsets {
                 - sizeOf(offset == null ? committed.remove(partition) : committed.put(partition, offset)));
     }
 
-    void replayPending(PartitionId partition, long producerId, long number, @Nullable CommittedOffset offset) {
+    void replayPending(PartitionId partition, long producerId, @Nullable Pending next) {
         Map<Long, Pending> staged = pending.computeIfAbsent(partition, any -> new LinkedHashMap<>(2));
         Set<PartitionId> own = pendingByProducer.computeIfAbsent(producerId, any -> new LinkedHashSet<>());
         Pending old = staged.remove(producerId);
-        resize(sizeOf(offset) - (old == null ? 0 : sizeOf(old.offset())));
-        if (offset != null) {
-            staged.put(producerId, new Pending(number, offset));
+        resize((next == null ? 0 : sizeOf(next.offset())) - (old == null ? 0 : sizeOf(old.offset())));
+        if (next != null) {
+            staged.put(producerId, next);
             own.add(partition);
             return;
         }
@@ -163,7 +161,7 @@ final class GroupOffsets {
     }
 
     private void dropPending(PartitionId partition, long producerId) {
-        replayPending(partition, producerId, 0, null);
+        replayPending(partition, producerId, null);
         context.write(GroupRecords.pendingKey(groupId, partition, producerId), null);
     }
 

@@ -12,7 +12,7 @@ final class GroupRecords {
     /** Group, protocol and the protocol's own key; the value is the protocol's. */
     static final int MEMBERSHIP = 2;
 
-    /** Group, topic id, partition and producer id; the value is a {@link CommittedOffset} and its transaction's number. */
+    /** Group, topic id, partition and producer id; the value is a {@link CommittedOffset} and the rest of its {@link Stager}. */
     static final int PENDING_OFFSET = 3;
 
     /** Producer id; the value is the number of its last settled transaction, and the time of that. */

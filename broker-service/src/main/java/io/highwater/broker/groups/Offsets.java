@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Who may commit, fetch and delete which offsets. */
 public final class Offsets {
-    private static final long NO_PRODUCER = -1;
-
     private final CoordinatorContext context;
     private final GroupLimits limits;
     private final GroupMemory memory;
@@ -51,17 +49,26 @@ public final class Offsets {
      * @throws Refusal if none is committed
      */
     public BitSet commit(String groupId, Committer committer, List<OffsetCommit> commits) {
-        return take(groupId, committer, NO_PRODUCER, -1, commits);
+        return take(groupId, committer, null, commits);
+    }
+
+    /** As {@link #commit}, but the offsets stay pending until {@link #settle}. */
+    public BitSet stage(String groupId, Committer committer, Stager stager, List<OffsetCommit> commits) {
+        requireOpen(stager.producerId(), stager.number());
+        return take(groupId, committer, stager, commits);
     }
 
     /**
-     * As {@link #commit}, but the offsets stay pending until {@link #settle}.
-     *
-     * @param number of the producer's transaction; it rises from each to the next
+     * For an operator's abort, which names no transaction. One that is meant for an earlier epoch would take the offsets
+     * out of a transaction that goes on to commit.
      */
-    public BitSet stage(String groupId, Committer committer, long producerId, long number, List<OffsetCommit> commits) {
-        requireOpen(producerId, number);
-        return take(groupId, committer, producerId, number, commits);
+    public void requireEpoch(long producerId, short epoch) {
+        Stager open = settled.open(producerId);
+        if (open != null && epoch < open.producerEpoch()) {
+            throw new Refusal(
+                    ErrorCode.INVALID_PRODUCER_EPOCH,
+                    "Producer " + producerId + " has offsets pending in epoch " + open.producerEpoch() + ", not in " + epoch + ".");
+        }
     }
 
     /** @throws Refusal if that transaction, or a later one, has ended here */
@@ -134,11 +141,11 @@ public final class Offsets {
 
     void loaded() {
         for (Group group : groups.all()) {
-            group.offsets().forEachPending((producerId, number) -> settled.staged(producerId, number, group.id()));
+            group.offsets().forEachPending(stager -> settled.staged(stager, group.id()));
         }
     }
 
-    private BitSet take(String groupId, Committer committer, long producerId, long number, List<OffsetCommit> commits) {
+    private BitSet take(String groupId, Committer committer, @Nullable Stager stager, List<OffsetCommit> commits) {
         GroupOffsets offsets = admit(groupId, committer, commits).offsets();
         long wallMillis = context.wallMillis();
         BitSet tooLarge = new BitSet();
@@ -153,12 +160,12 @@ public final class Offsets {
                 taken.add(Map.entry(commit.partition(), offset));
             }
         }
-        requireRoom(offsets, taken, producerId != NO_PRODUCER);
-        if (producerId == NO_PRODUCER) {
+        requireRoom(offsets, taken, stager != null);
+        if (stager == null) {
             taken.forEach(one -> offsets.commit(one.getKey(), one.getValue()));
         } else {
-            settled.staged(producerId, number, groupId);
-            taken.forEach(one -> offsets.stage(one.getKey(), producerId, number, one.getValue()));
+            settled.staged(stager, groupId);
+            taken.forEach(one -> offsets.stage(one.getKey(), stager, one.getValue()));
         }
         return tooLarge;
     }

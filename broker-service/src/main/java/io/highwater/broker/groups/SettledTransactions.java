@@ -23,7 +23,7 @@ final class SettledTransactions {
     private final Map<Long, Settled> last = new HashMap<>();
     private final Map<Long, Staged> stagedIn = new HashMap<>();
 
-    private record Staged(long number, Set<String> groupIds) {}
+    private record Staged(Stager stager, Set<String> groupIds) {}
 
     private record Settled(long number, long wallMillis) {}
 
@@ -43,12 +43,19 @@ final class SettledTransactions {
 
     /** Whether a later transaction has offsets pending. It tells a late marker even if the last one has been forgotten. */
     boolean isOvertaken(long producerId, long number) {
-        Staged staged = stagedIn.get(producerId);
-        return staged != null && number >= 0 && number < staged.number();
+        Stager open = open(producerId);
+        return open != null && number >= 0 && number < open.number();
     }
 
-    void staged(long producerId, long number, String groupId) {
-        stagedIn.computeIfAbsent(producerId, any -> new Staged(number, new LinkedHashSet<>()))
+    /** The producer's transaction that has offsets pending here. */
+    @Nullable
+    Stager open(long producerId) {
+        Staged staged = stagedIn.get(producerId);
+        return staged == null ? null : staged.stager();
+    }
+
+    void staged(Stager stager, String groupId) {
+        stagedIn.computeIfAbsent(stager.producerId(), any -> new Staged(stager, new LinkedHashSet<>()))
                 .groupIds()
                 .add(groupId);
     }

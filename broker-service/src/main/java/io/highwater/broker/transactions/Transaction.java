@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param previous the identity whose request led to this one, and so the one that a retry of that request carries
  * @param number counts the transactions. It tells them apart where epochs do not, as under the older protocol
  * @param imposed whether the coordinator aborted the transaction, and not its producer
+ * @param joinedByWrite whether a write has added one of its partitions, as only the newer protocol allows
  * @param startMillis -1 if this producer has begun none
  */
 public record Transaction(
@@ -19,6 +20,7 @@ public record Transaction(
         Phase phase,
         long number,
         boolean imposed,
+        boolean joinedByWrite,
         long startMillis,
         long updatedMillis) {
 
@@ -28,11 +30,15 @@ public record Transaction(
             int timeoutMillis,
             long lastNumber,
             long nowMillis) {
-        return new Transaction(producer, previous, timeoutMillis, Phase.EMPTY, lastNumber, false, -1, nowMillis);
+        return new Transaction(producer, previous, timeoutMillis, Phase.EMPTY, lastNumber, false, false, -1, nowMillis);
     }
 
-    Transaction begun(long nowMillis) {
-        return new Transaction(producer, null, timeoutMillis, Phase.ONGOING, number + 1, false, nowMillis, nowMillis);
+    Transaction begun(boolean byWrite, long nowMillis) {
+        return new Transaction(producer, null, timeoutMillis, Phase.ONGOING, number + 1, false, byWrite, nowMillis, nowMillis);
+    }
+
+    Transaction withJoinByWrite(long nowMillis) {
+        return new Transaction(producer, previous, timeoutMillis, phase, number, imposed, true, startMillis, nowMillis);
     }
 
     /** @param next the identity to go on with, which under the older protocol is the present one */
@@ -44,13 +50,14 @@ public record Transaction(
                 commit ? Phase.PREPARE_COMMIT : Phase.PREPARE_ABORT,
                 number,
                 byCoordinator,
+                joinedByWrite,
                 phase == Phase.ONGOING ? startMillis : nowMillis,
                 nowMillis);
     }
 
     Transaction completed(long nowMillis) {
         Phase complete = phase.committed() ? Phase.COMPLETE_COMMIT : Phase.COMPLETE_ABORT;
-        return new Transaction(producer, previous, timeoutMillis, complete, number, imposed, startMillis, nowMillis);
+        return new Transaction(producer, previous, timeoutMillis, complete, number, imposed, joinedByWrite, startMillis, nowMillis);
     }
 
     /** Of a prepared transaction. It names the id that wrote the records, even if the producer has a new one by now. */

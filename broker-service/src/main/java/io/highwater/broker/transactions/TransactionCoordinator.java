@@ -97,6 +97,11 @@ public final class TransactionCoordinator implements CoordinatorState {
     /** Answers with the transaction's number. */
     public void add(
             String transactionalId, ProducerIdentity caller, Collection<PartitionId> partitions, Answer<Long> answer) {
+        add(transactionalId, caller, partitions, false, answer);
+    }
+
+    /** @param byWrite whether a partition's leader asks, for a write of the newer protocol */
+    void add(String transactionalId, ProducerIdentity caller, Collection<PartitionId> partitions, boolean byWrite, Answer<Long> answer) {
         for (PartitionId partition : partitions) {
             Topic topic = context.image().topic(partition.topicId());
             if (topic == null || topic.partition(partition.index()) == null) {
@@ -105,7 +110,7 @@ public final class TransactionCoordinator implements CoordinatorState {
             }
             requireOpenToTransactions(topic);
         }
-        confirming(answer, confirmed -> find(transactionalId, caller).add(caller, partitions, confirmed));
+        confirming(answer, confirmed -> find(transactionalId, caller).add(caller, partitions, byWrite, confirmed));
     }
 
     /**

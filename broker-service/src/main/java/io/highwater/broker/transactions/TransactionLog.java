@@ -58,6 +58,7 @@ final class TransactionLog {
                 .text(transaction.phase().name())
                 .number(transaction.number())
                 .flag(transaction.imposed())
+                .flag(transaction.joinedByWrite())
                 .number(transaction.startMillis())
                 .number(transaction.updatedMillis())
                 .toBytes();
@@ -70,6 +71,7 @@ final class TransactionLog {
                 fields.integer(),
                 Phase.valueOf(fields.text()),
                 fields.number(),
+                fields.flag(),
                 fields.flag(),
                 fields.number(),
                 fields.number());

@@ -73,6 +73,9 @@ public final class TransactionShard {
         Topic topic = Objects.requireNonNull(replicas.image().topic(partition.topicId()));
         if (topic.name().equals(InternalTopics.OFFSETS)) {
             return groups.write(partition.index(), (directory, answer) -> {
+                if (marker.number() == Marker.UNNUMBERED) {
+                    directory.offsets().requireEpoch(marker.producerId(), marker.producerEpoch());
+                }
                 directory.offsets().settle(marker.producerId(), marker.number(), marker.commit());
                 answer.send(marker.number());
             });
@@ -123,7 +126,7 @@ public final class TransactionShard {
         Call.Enlist enlist = (Call.Enlist) call;
         return coordinators.write(call.target().index(), (coordinator, answer) -> {
             if (enlist.adds()) {
-                coordinator.add(enlist.transactionalId(), enlist.producer(), List.of(enlist.partition()), answer);
+                coordinator.add(enlist.transactionalId(), enlist.producer(), List.of(enlist.partition()), true, answer);
             } else {
                 coordinator.verify(
                         enlist.transactionalId(), enlist.producer(), enlist.partition(), enlist.confirms(), answer);

@@ -78,10 +78,10 @@ final class TransactionalId {
     }
 
     /** Answers with the transaction's number. The first partition begins it. */
-    void add(ProducerIdentity caller, Collection<PartitionId> added, Answer<Long> answer) {
+    void add(ProducerIdentity caller, Collection<PartitionId> added, boolean byWrite, Answer<Long> answer) {
         Fencing.requireCurrent(transaction, caller);
         if (transaction.phase().prepared()) {
-            hold(answer, () -> add(caller, added, answer));
+            hold(answer, () -> add(caller, added, byWrite, answer));
             return;
         }
         List<PartitionId> fresh = added.stream()
@@ -91,8 +91,10 @@ final class TransactionalId {
         requireRoomFor(partitions.size() + fresh.size());
         coordinator.enlisted.add(fresh.size());
         if (transaction.phase() != Phase.ONGOING) {
-            store(transaction.begun(context.wallMillis()));
+            store(transaction.begun(byWrite, context.wallMillis()));
             timer.set(transaction.timeoutMillis());
+        } else if (byWrite && !fresh.isEmpty() && !transaction.joinedByWrite()) {
+            store(transaction.withJoinByWrite(context.wallMillis()));
         }
         if (partitions.isEmpty()) {
             partitions = new LinkedHashSet<>();
@@ -128,7 +130,14 @@ final class TransactionalId {
             }
             decide(commit ? Endings.Kind.COMMITTED : Endings.Kind.ABORTED, raisesEpoch ? renewed() : caller);
         }
-        answer.send(transaction.producer());
+        ProducerIdentity next = transaction.producer();
+        if (!raisesEpoch && transaction.joinedByWrite() && transaction.phase().prepared()) {
+            // This producer mixes the protocols. Its next write has the same epoch and follows no request to this
+            // coordinator, so a partition that still lacks the marker would take it as part of this transaction.
+            hold(answer, () -> answer.send(next));
+        } else {
+            answer.send(next);
+        }
     }
 
     /** Of an idle id. */

@@ -6,6 +6,7 @@ import io.highwater.broker.coordinator.Coordinators;
 import io.highwater.broker.groups.Committer;
 import io.highwater.broker.groups.GroupDirectory;
 import io.highwater.broker.groups.OffsetCommit;
+import io.highwater.broker.groups.Stager;
 import io.highwater.broker.replication.Link;
 import io.highwater.broker.replication.Route;
 import io.highwater.metadata.PartitionId;
@@ -107,7 +108,7 @@ public final class Transactions {
         return on(groupPartition, shard -> shard.enlist(writer, producer, groupPartition))
                 .thenCompose(number -> lastEnded.thenCompose(last -> groups.write(groupId, (directory, answer) -> {
                     directory.offsets().requireOpen(producer.id(), writer.number(number, last));
-                    answer.send(directory.offsets().stage(groupId, committer, producer.id(), number, commits));
+                    answer.send(directory.offsets().stage(groupId, committer, new Stager(producer.id(), producer.epoch(), number), commits));
                 })));
     }
 

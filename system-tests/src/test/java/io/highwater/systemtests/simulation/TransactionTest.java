@@ -467,6 +467,52 @@ class TransactionTest {
         assertThat(call(ask.fetchOffset(first)).result()).isZero();
     }
 
+    @Test
+    void anOperatorsAbortOfAnEarlierEpochLeavesPendingOffsetsAloneAlsoOnTheNextCoordinator() {
+        start(true);
+        Marker late = new Marker(producer.id(), producer.epoch(), false, 0, Marker.UNNUMBERED);
+        call(ask.stageOffset(producer, first, 100)).result();
+        producer = call(ask.end(producer, true)).result();
+        call(ask.stageOffset(producer, first, 200)).result();
+
+        assertThat(mark(ask.groupPartition(), late).error()).isEqualTo(INVALID_PRODUCER_EPOCH);
+        story.crash(B);
+        story.runFor(200);
+        assertThat(mark(ask.groupPartition(), late).error()).isEqualTo(INVALID_PRODUCER_EPOCH);
+        assertThat(call(ask.fetchOffset(first)).error()).isEqualTo(UNSTABLE_OFFSET_COMMIT);
+
+        mark(ask.groupPartition(), new Marker(producer.id(), producer.epoch(), false, 0, Marker.UNNUMBERED)).result();
+        assertThat(call(ask.fetchOffset(first)).result()).isEqualTo(100);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aProducerThatWritesInTheNewerProtocolAndEndsInTheOlderWaitsForItsMarkers(boolean begunByRequest) {
+        start(true);
+        TransactionRequests older = new TransactionRequests(cluster, coordination, "id", false);
+        if (begunByRequest) {
+            call(older.add(producer, List.of(second))).result();
+        }
+        call(ask.write(producer, first, 0, "one")).result();
+        calls.holdRequests(Call.WriteMarker.class::isInstance);
+
+        // Told now, it would write "two" into the transaction that is being aborted.
+        assertThat(call(older.end(producer, false)).error()).isEqualTo(CONCURRENT_TRANSACTIONS);
+        story.crash(C);
+        story.runFor(200);
+        Receipt<ProducerIdentity> abort = send(older.end(producer, false));
+        story.runFor(200);
+        assertThat(abort.answered()).as("by the next coordinator").isFalse();
+
+        calls.release();
+        story.awaitAnswer(abort).result();
+        call(ask.write(producer, first, 1, "two")).result();
+        call(older.end(producer, true)).result();
+
+        assertThat(ledger(first).aborted()).containsExactly("one");
+        assertThat(ledger(first).committed()).containsExactly("two");
+    }
+
     private void compactEagerly() {
         story.set("cleanup.policy", "compact");
         story.set("segment.ms", "200");
