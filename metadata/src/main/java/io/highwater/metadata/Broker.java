@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  * A registered broker.
  *
  * @param epoch rises with every start of the broker's process
- * @param processId random for each start, so that a repeated registration is told from a second process
+ * @param processId random for each start, so that a repeated registration is told from a second process. From a
+ *     restore until the first start, it is the metadata history that the broker's inventory named
  * @param directoryId random for each data directory, so that a wiped disk is noticed
  * @param shards how many event loops share its partitions
  * @param draining it is given no new replicas. This outlasts its restarts

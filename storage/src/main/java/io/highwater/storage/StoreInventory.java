@@ -16,7 +16,7 @@ public final class StoreInventory {
     private StoreInventory() {}
 
     public static Inventory of(
-            Disk disk, StoreSettings settings, Supplier<UUID> randomIds, @Nullable ChangeSet metadata)
+            Disk disk, StoreSettings settings, Supplier<UUID> randomIds, @Nullable ChangeSet metadata, long nowMillis)
             throws IOException {
         StoreOwner owner = Identity.read(disk, settings.dataDir())
                 .orElseThrow(() -> new IOException(settings.dataDir() + " is no broker's data directory."))
@@ -42,6 +42,7 @@ public final class StoreInventory {
                     store.metadataHistory().orElse(null),
                     owner.brokerId(),
                     store.directoryId(),
+                    nowMillis,
                     metadata,
                     store.shard(0).logs().stream().map(StoreInventory::describe).toList());
         }
@@ -61,6 +62,6 @@ public final class StoreInventory {
                 break;
             }
         }
-        return new Inventory.Log(log.partition(), log.damaged(), log.highWatermark(), log.endOffset(), epochs);
+        return new Inventory.Log(log.partition(), log.damaged(), log.highWatermark(), log.epochAt(log.highWatermark() - 1), log.endOffset(), epochs);
     }
 }

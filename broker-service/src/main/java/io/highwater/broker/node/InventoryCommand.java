@@ -28,7 +28,7 @@ public final class InventoryCommand {
                 .withJournalDir(Path.of(arguments.get(arguments.size() - 1)));
         try {
             Inventory inventory =
-                    StoreInventory.of(new FileDisk(), settings, UUID::randomUUID, copyIn(settings.dataDir(), err));
+                    StoreInventory.of(new FileDisk(), settings, UUID::randomUUID, copyIn(settings.dataDir(), err), System.currentTimeMillis());
             Files.write(Path.of(arguments.get(0)), BackupFormat.encode(inventory));
             out.println("Listed the %d logs of broker %d in %s"
                     .formatted(inventory.logs().size(), inventory.brokerId(), arguments.get(0)));

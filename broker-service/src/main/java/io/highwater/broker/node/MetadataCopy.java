@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -41,7 +42,7 @@ final class MetadataCopy implements AutoCloseable {
         thread.scheduleWithFixedDelay(this::save, EVERY_MILLIS, EVERY_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    private synchronized void save() {
+    synchronized void save() {
         ClusterImage image = images.image();
         if (image.version() == seenVersion) {
             return;
@@ -64,16 +65,25 @@ final class MetadataCopy implements AutoCloseable {
         }
     }
 
-    /** Leaders and ISRs are left out. They change often, and a restore trusts none of them. */
+    /** What a restore goes by. Leaders and ISRs change often, so of those it is only whether complete copies are short. */
     private static List<Object> layout(ClusterImage image) {
         List<Object> layout = new ArrayList<>();
-        image.brokers().values().forEach(broker -> layout.add(broker.directoryId()));
+        image.brokers().values().forEach(broker -> layout.add(List.of(broker.directoryId(), broker.draining())));
         image.topics()
                 .forEach(topic -> layout.add(List.of(
                         topic.id(),
                         topic.configs(),
-                        topic.partitions().stream().map(Partition::replicas).toList())));
+                        topic.defaults(),
+                        topic.partitions().stream().map(MetadataCopy::layout).toList())));
         return layout;
+    }
+
+    private static List<Object> layout(Partition partition) {
+        return List.of(
+                partition.replicas(),
+                Optional.ofNullable(partition.move()),
+                partition.minIsr(),
+                partition.isr().size() + partition.elr().size() < partition.minIsr());
     }
 
     @Override

@@ -95,17 +95,21 @@ public final class Registrations {
                     ErrorCode.INCONSISTENT_CLUSTER_ID,
                     "The data of broker " + request.brokerId() + " belongs to metadata history " + request.historyId()
                             + ", but the controllers have " + cluster.historyId()
-                            + ". Restore the metadata with this broker's inventory, or give the broker an empty directory.");
+                            + ". Restore the metadata with a new inventory of this broker, or give the broker an empty directory.");
         }
         return cluster.historyId();
     }
 
-    /** Whether a restore took this very directory into account. */
+    /**
+     * Whether a restore took this very directory into account, as it is now. One that has joined another history since
+     * its inventory has served there. After a first registration, a broker may have crashed before it noted the new one.
+     */
     private static boolean restoredWith(
             ClusterImage image, Change.ClusterFormed cluster, Command.RegisterBroker request) {
         Broker listed = image.broker(request.brokerId());
         return listed != null
                 && listed.directoryId().equals(request.directoryId())
+                && (listed.epoch() > 0 || listed.processId().equals(request.historyId()))
                 && Histories.descends(cluster.historyId(), Objects.requireNonNull(request.historyId()));
     }
 

@@ -8,7 +8,9 @@ import io.highwater.metadata.Refusal;
  * would give out the same numbers again when one backup is restored twice.
  */
 record Leap(long elapsedMillis) {
-    private static final long MARGIN_MILLIS = 600_000;
+    /** By how much the machines' clocks may differ. */
+    static final long MARGIN_MILLIS = 600_000;
+
     private static final long VERSIONS_PER_MILLI = 100;
     private static final long PRODUCER_IDS_PER_MILLI = 10_000;
     private static final long MILLIS_PER_EPOCH = 200;

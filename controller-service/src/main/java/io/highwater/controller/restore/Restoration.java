@@ -54,6 +54,7 @@ public record Restoration(ChangeSet image, List<String> notes) {
             checkOrigin("The backup", saved.clusterId(), saved.historyId(), identity);
         }
         Map<Integer, Inventory> listed = byBroker(inventories, lost, known, identity);
+        inventories.forEach(inventory -> checkFresh(inventory, newest));
 
         List<String> notes = new ArrayList<>();
         notes.add("Topics and settings are those of " + Instant.ofEpochMilli(newest.timeMillis()) + ", from "
@@ -72,10 +73,11 @@ public record Restoration(ChangeSet image, List<String> notes) {
             Inventory inventory = listed.get(id);
             // Only a directory that was listed may join the new history. Any other is refused, and keeps its data.
             UUID directory = inventory == null ? NONE : inventory.directoryId();
+            UUID history = inventory == null ? NONE : Objects.requireNonNullElse(inventory.historyId(), NONE);
             if (old != null && !old.directoryId().equals(directory)) {
                 doubtful.add(id);
             }
-            changes.add(new Change.BrokerChanged(fenced(id, old, directory), ChangeReason.METADATA_RESTORED));
+            changes.add(new Change.BrokerChanged(fenced(id, old, directory, history), ChangeReason.METADATA_RESTORED));
         }
         new RestoredTopics(known, inventories, doubtful, leap, notes::add)
                 .all()
@@ -91,6 +93,10 @@ public record Restoration(ChangeSet image, List<String> notes) {
         for (Inventory inventory : inventories) {
             int id = inventory.brokerId();
             checkOrigin("Broker " + id, inventory.clusterId(), inventory.historyId(), identity);
+            if (known.spent(inventory.directoryId())) {
+                // Its logs would make it a replica again, of a broker that can never register.
+                throw refusal("Broker " + id + " was removed from the cluster. Leave its inventory out.");
+            }
             if (listed.put(id, inventory) != null || lost.contains(id)) {
                 throw refusal("Broker " + id + " is named twice.");
             }
@@ -115,12 +121,22 @@ public record Restoration(ChangeSet image, List<String> notes) {
         }
     }
 
-    private static Broker fenced(int id, @Nullable Broker old, UUID directory) {
+    /** A broker that has served since its inventory holds records and logs that the restore would have it delete. */
+    private static void checkFresh(Inventory inventory, ChangeSet newest) {
+        if (inventory.timeMillis() + Leap.MARGIN_MILLIS < newest.timeMillis()) {
+            throw refusal("The inventory of broker " + inventory.brokerId() + " is from "
+                    + Instant.ofEpochMilli(inventory.timeMillis()) + ", but the cluster still ran at "
+                    + Instant.ofEpochMilli(newest.timeMillis()) + ". Take it again.");
+        }
+    }
+
+    /** @param history the directory's at its inventory. It stands for the process until the broker registers */
+    private static Broker fenced(int id, @Nullable Broker old, UUID directory, UUID history) {
         BrokerAddresses addresses = old == null ? new BrokerAddresses(Map.of(), UNKNOWN, UNKNOWN) : old.addresses();
         return new Broker(
                 id,
                 0,
-                NONE,
+                history,
                 directory,
                 addresses,
                 old == null ? null : old.rack(),

@@ -1,21 +1,25 @@
 package io.highwater.controller.restore;
 
 import io.highwater.metadata.ClusterImage;
+import io.highwater.metadata.Move;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Topic;
 import io.highwater.metadata.backup.Inventory;
+import io.highwater.metadata.settings.TopicSettings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The topics after a restore. Every log that a broker holds gets a place in them, or that broker would delete it. */
 final class RestoredTopics {
@@ -77,7 +81,8 @@ final class RestoredTopics {
 
     /** It starts without a leader. Its ELR holds the complete copies, so only one of those can be elected. */
     private Partition restore(Topic topic, int index) {
-        Map<Integer, Inventory.Log> logs = held.getOrDefault(new PartitionId(topic.id(), index), Map.of());
+        PartitionId id = new PartitionId(topic.id(), index);
+        Map<Integer, Inventory.Log> logs = held.getOrDefault(id, Map.of());
         Partition old = topic.partition(index);
         List<Integer> assigned = old != null ? old.replicas() : holders(topic, logs);
         List<Integer> replicas = Stream.concat(assigned.stream(), logs.keySet().stream())
@@ -88,29 +93,48 @@ final class RestoredTopics {
             notes.accept(name + " was assigned to " + assigned + " and is found on " + logs.keySet()
                     + ". It now has the replicas " + replicas + ".");
         }
-        int minIsr = old != null ? old.minIsr() : replicas.size() < 3 ? 1 : replicas.size() / 2 + 1;
-        Map<Integer, Inventory.Log> intact = new TreeMap<>(logs);
-        intact.values().removeIf(Inventory.Log::damaged);
-        List<Integer> unsure = replicas.stream()
-                .filter(id -> doubtful.contains(id) || (logs.containsKey(id) && !intact.containsKey(id)))
-                .toList();
-
-        // Each commit is on min ISR replicas, so with fewer than that in doubt, a complete copy is among the rest.
-        List<Integer> complete = List.of();
-        if (unsure.size() >= minIsr) {
-            notes.accept(name + " stays offline until you ask for an unclean election: its copies on " + unsure
-                    + " are lost or damaged. The best that are left are on " + CompleteLogs.among(intact) + ".");
-        } else if (intact.isEmpty()) {
-            complete = replicas.stream().filter(id -> !unsure.contains(id)).toList();
-        } else {
-            complete = replicas.stream()
-                    .filter(CompleteLogs.among(intact)::contains)
-                    .toList();
+        int minIsr = old != null ? old.minIsr() : TopicSettings.minIsr(topic, replicas.size());
+        List<Integer> unsure = unsure(old, logs);
+        List<Integer> complete = mayAllBeGone(old, minIsr, unsure) ? List.of() : complete(id, replicas, logs);
+        if (complete.isEmpty()) {
+            Map<Integer, Inventory.Log> intact = new TreeMap<>(logs);
+            intact.values().removeIf(Inventory.Log::damaged);
+            notes.accept(name + " stays offline until you ask for an unclean election: "
+                    + (unsure.isEmpty() ? "it had no complete copy" : "its copies on " + unsure + " are lost or damaged")
+                    + ". The best that are left are on " + CompleteLogs.among(intact) + ".");
         }
         int epoch = leap.epoch(Math.max(
                 old == null ? 0 : Math.max(old.leaderEpoch(), old.partitionEpoch()),
                 logs.values().stream().mapToInt(Inventory.Log::lastEpoch).max().orElse(0)));
-        return new Partition(index, replicas, List.of(), complete, Partition.NO_LEADER, epoch, epoch, minIsr);
+        // Without its move it would keep both the old and the new replicas, and the min ISR of the old. A log on
+        // another broker shows that the move is out of date.
+        Move move = old != null && replicas.equals(old.replicas()) ? old.move() : null;
+        return new Partition(index, replicas, List.of(), complete, Partition.NO_LEADER, epoch, epoch, minIsr).withMove(move);
+    }
+
+    /** The brokers that may have lost records of it. One that is newer than the metadata may have been on any. */
+    private List<Integer> unsure(@Nullable Partition old, Map<Integer, Inventory.Log> logs) {
+        return Stream.concat(
+                        doubtful.stream().filter(id -> old == null || old.replicas().contains(id) || logs.containsKey(id)),
+                        logs.keySet().stream().filter(id -> Objects.requireNonNull(logs.get(id)).damaged()))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /**
+     * Each commit is on min ISR replicas, so with fewer than that in doubt, a complete copy is among the rest. That does
+     * not hold once an earlier loss, or a raised min ISR, has left fewer complete copies than that.
+     */
+    private static boolean mayAllBeGone(@Nullable Partition old, int minIsr, List<Integer> unsure) {
+        return unsure.size() >= minIsr || (old != null && unsure.containsAll(old.isr()) && unsure.containsAll(old.elr()));
+    }
+
+    private List<Integer> complete(PartitionId id, List<Integer> replicas, Map<Integer, Inventory.Log> logs) {
+        Map<Integer, Inventory.Log> copies = new TreeMap<>(logs);
+        // A log is on no disk until it has been written to.
+        replicas.stream().filter(broker -> !doubtful.contains(broker)).forEach(broker -> copies.putIfAbsent(broker, Inventory.Log.empty(id)));
+        return replicas.stream().filter(CompleteLogs.among(copies)::contains).toList();
     }
 
     /** A partition that is newer than the metadata and was never written to goes where its topic's last one is. */

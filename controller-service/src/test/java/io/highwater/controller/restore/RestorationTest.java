@@ -16,6 +16,7 @@ import io.highwater.metadata.command.Command;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -121,6 +122,7 @@ class RestorationTest {
                 bare.historyId(),
                 1,
                 bare.directoryId(),
+                NOW_MILLIS,
                 story.image().asChangeSet(NOW_MILLIS),
                 List.of());
 
@@ -166,29 +168,151 @@ class RestorationTest {
     @Test
     void inputsOfAnotherClusterAndAClockThatIsBehindAreRefused() {
         Inventory foreign =
-                new Inventory(Fixtures.CLUSTER_ID, UUID.randomUUID(), 3, UUID.randomUUID(), null, List.of());
+                new Inventory(Fixtures.CLUSTER_ID, UUID.randomUUID(), 3, UUID.randomUUID(), NOW_MILLIS, null, List.of());
         assertThatThrownBy(() -> restore(holding(1), holding(2), foreign)).hasMessageContaining("Broker 3 belongs to");
         assertThatThrownBy(() -> Restoration.of(backup, List.of(holding(1)), Set.of(2, 3), 0))
                 .hasMessageContaining("clock");
     }
 
+    @Test
+    void theHistoryThatAnUncleanElectionGaveUpDoesNotComeBack() {
+        restore(
+                holding(1, log(100, new Epoch(0, 100))),
+                holding(2, log(90, new Epoch(2, 90))),
+                holding(3, log(80, new Epoch(0, 80), new Epoch(2, 90))));
+
+        assertThat(story.partition("orders").elr()).containsExactly(2, 3);
+    }
+
+    @Test
+    void aCopyWhoseCommittedRecordsAreAllDeletedDoesNotOutvoteALongerOne() {
+        restore(
+                holding(1, new Log(orders, false, 6, 0, 7, List.of(new Epoch(1, 7)))),
+                holding(2, log(5, new Epoch(0, 6), new Epoch(1, 9))),
+                holding(3));
+
+        assertThat(story.partition("orders").elr()).containsExactly(2);
+    }
+
+    @Test
+    void aDamagedCopyStillTellsThatTheOthersLackCommittedRecords() {
+        Restoration restoration = restore(
+                holding(1, log(true, 9, new Epoch(0, 9))), holding(2, log(5, new Epoch(0, 5))), holding(3));
+
+        assertThat(story.partition("orders").elr()).isEmpty();
+        assertThat(restoration.notes()).anyMatch(note -> note.endsWith("left are on [2]."));
+    }
+
+    @Test
+    void oneLossIsTooManyIfItWasTheLastCompleteCopy() {
+        story.send(Command.AlterTopic.set(UUID.randomUUID(), "orders", "min.insync.replicas", "1"));
+        story.changeIsr("orders", 1);
+        story.send(Command.AlterTopic.set(UUID.randomUUID(), "orders", "min.insync.replicas", "2"));
+        backup = story.image().asChangeSet(BACKUP_MILLIS);
+
+        restore(Set.of(1), holding(2, log(orders)), holding(3, log(orders)));
+
+        assertThat(story.partition("orders").elr()).isEmpty();
+    }
+
+    @Test
+    void aPartitionThatIsNewerThanTheMetadataMayHaveBeenOnTheLostBrokers() {
+        Log added = log(new PartitionId(orders.topicId(), 1));
+
+        restore(Set.of(2, 3), holding(1, added));
+
+        assertThat(story.image().partition(added.partition()).elr()).isEmpty();
+    }
+
+    @Test
+    void aMoveGoesOnAndBringsItsMinIsr() {
+        story.create("grown", 1);
+        PartitionId grown = story.partitionId("grown");
+        story.send(Fixtures.move(grown, 1, 2, 3));
+        backup = story.image().asChangeSet(BACKUP_MILLIS);
+        restore(holding(1, log(grown)), holding(2), holding(3));
+
+        List.of(1, 2, 3).forEach(story::restart);
+        story.offer(1, "grown", 2, 3, false);
+        story.changeIsr("grown", 1, 2, 3);
+        story.pass(200);
+
+        assertThat(story.partition("grown").move()).isNull();
+        assertThat(story.partition("grown").minIsr()).isEqualTo(2);
+    }
+
+    @Test
+    void aBrokerThatHasServedSinceAnEarlierRestoreIsRefusedIfItsOldInventoryIsUsedAgain() {
+        List<Inventory> inventories = List.of(holding(1), holding(2), holding(3));
+        story.restore(Restoration.of(backup, inventories, Set.of(), NOW_MILLIS).image());
+        story.send(registration(inventories.get(0)));
+        Inventory served = holding(1);
+
+        story.restore(Restoration.of(backup, inventories, Set.of(), NOW_MILLIS + 5_000).image());
+
+        story.assertRefused(registration(served), ErrorCode.INCONSISTENT_CLUSTER_ID, "new inventory");
+        story.send(registration(inventories.get(1)));
+    }
+
+    @Test
+    void aBrokerThatCrashedBeforeItNotedTheNewHistoryMayStillJoin() {
+        Inventory listed = holding(1);
+        restore(listed, holding(2), holding(3));
+        story.send(registration(listed));
+        long epoch = story.broker(1).epoch();
+        story.kill(1);
+
+        story.send(registration(listed));
+
+        assertThat(story.broker(1).epoch()).isGreaterThan(epoch);
+    }
+
+    @Test
+    void theInventoryOfARemovedBrokerIsRefused() {
+        story.start(4, null);
+        Inventory removed = holding(4, log(orders));
+        story.send(new Command.RemoveBroker(UUID.randomUUID(), 4));
+        backup = story.image().asChangeSet(BACKUP_MILLIS);
+
+        assertThatThrownBy(() -> restore(holding(1), holding(2), holding(3), removed))
+                .hasMessageContaining("Broker 4 was removed");
+    }
+
+    @Test
+    void anInventoryFromBeforeTheClusterLastRanIsRefused() {
+        long dayLater = NOW_MILLIS + 86_400_000;
+        ChangeSet newer = story.image().asChangeSet(dayLater);
+
+        assertThatThrownBy(() -> Restoration.of(newer, List.of(holding(1)), Set.of(2, 3), dayLater))
+                .hasMessageContainingAll("inventory of broker 1", "Take it again");
+    }
+
     private Restoration restore(Inventory... inventories) {
-        Restoration restoration = Restoration.of(backup, List.of(inventories), Set.of(), NOW_MILLIS);
+        return restore(Set.of(), inventories);
+    }
+
+    private Restoration restore(Set<Integer> lost, Inventory... inventories) {
+        Restoration restoration = Restoration.of(backup, List.of(inventories), lost, NOW_MILLIS);
         story.restore(restoration.image());
         return restoration;
     }
 
     private Inventory holding(int id, Log... logs) {
         UUID history = story.image().identity().historyId();
-        return new Inventory(Fixtures.CLUSTER_ID, history, id, story.broker(id).directoryId(), null, List.of(logs));
+        return new Inventory(Fixtures.CLUSTER_ID, history, id, story.broker(id).directoryId(), NOW_MILLIS, null, List.of(logs));
     }
 
     private Log log(long highWatermark, Epoch... epochs) {
-        return new Log(orders, false, highWatermark, epochs[epochs.length - 1].endOffset(), List.of(epochs));
+        return log(false, highWatermark, epochs);
+    }
+
+    private Log log(boolean damaged, long highWatermark, Epoch... epochs) {
+        int committedEpoch = Stream.of(epochs).filter(run -> run.endOffset() >= highWatermark).findFirst().orElseThrow().epoch();
+        return new Log(orders, damaged, highWatermark, committedEpoch, epochs[epochs.length - 1].endOffset(), List.of(epochs));
     }
 
     private static Log log(PartitionId id) {
-        return new Log(id, false, 3, 3, List.of(new Epoch(2, 3)));
+        return new Log(id, false, 3, 2, 3, List.of(new Epoch(2, 3)));
     }
 
     private Command.RegisterBroker registration(Inventory of) {
