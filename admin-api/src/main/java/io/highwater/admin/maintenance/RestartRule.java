@@ -52,16 +52,7 @@ record RestartRule(ClusterImage image, Survey survey, int brokerId) {
                             : "Raise the topic's replication factor, or lower its min.insync.replicas.";
             return blocker(topic, partition, effect(left), "It " + shortage(left, partition.minIsr()) + " " + remedy);
         }
-        PartitionId id = new PartitionId(topic.id(), partition.index());
-        List<Integer> doubtful =
-                left.stream().filter(other -> !works(other, id, partition)).toList();
-        return left.size() - doubtful.size() >= partition.minIsr()
-                ? Optional.empty()
-                : blocker(
-                        topic,
-                        partition,
-                        Effect.UNKNOWN,
-                        "It would depend on the brokers " + doubtful + ", which did not answer or lag. Ask again.");
+        return doubts(topic, partition, left, partition.minIsr());
     }
 
     /** A move can finish between this answer and the stop, and remove the replicas that the answer counted on. */
@@ -76,13 +67,28 @@ record RestartRule(ClusterImage image, Survey survey, int brokerId) {
                 .filter(id -> partition.isr().contains(id) || move.adding().contains(id)));
         int minIsr = TopicSettings.minIsr(topic, move.target().size());
         return left.size() >= minIsr
-                ? Optional.empty()
+                ? doubts(topic, partition, left, minIsr)
                 : blocker(
                         topic,
                         partition,
                         effect(left),
                         "Once its move to " + move.target() + " has finished, it " + shortage(left, minIsr)
                                 + " Wait for the move, or cancel it.");
+    }
+
+    /** A replica that is still copying raises none: until it is in the ISR, its move removes nothing. */
+    private Optional<Blocker> doubts(Topic topic, Partition partition, List<Integer> left, int minIsr) {
+        PartitionId id = new PartitionId(topic.id(), partition.index());
+        List<Integer> doubtful = left.stream()
+                .filter(other -> partition.isr().contains(other) && !works(other, id, partition))
+                .toList();
+        return left.size() - doubtful.size() >= minIsr
+                ? Optional.empty()
+                : blocker(
+                        topic,
+                        partition,
+                        Effect.UNKNOWN,
+                        "It would depend on the brokers " + doubtful + ", which did not answer or lag. Ask again.");
     }
 
     /** A broker that is stopping is still in its ISRs, but is about to leave them. */

@@ -71,6 +71,17 @@ class RestartRuleTest {
     }
 
     @Test
+    void aReplicaThatDoesNotAnswerIsNotCountedOnAfterAMoveEither() {
+        List<Integer> both = List.of(1, 2, 3, 4);
+        scene.topic("orders", partition(both, both, 2).withMove(new Move(ALL, List.of(4, 2, 3), Scene.BATCH, null)));
+        assertThat(verdict(2).safe()).isTrue();
+
+        scene.silent(3);
+
+        assertBlocked(2, Effect.UNKNOWN, "brokers [3]");
+    }
+
+    @Test
     void replicasThatAreStillCopyingAreNotCountedOn() {
         scene.topic("orders", partition(ALL, List.of(1), 1).withMove(new Move(List.of(1), ALL, Scene.BATCH, null)));
 
