@@ -4,6 +4,7 @@ import io.highwater.metadata.Change;
 import io.highwater.metadata.ChangeReason;
 import io.highwater.metadata.ClusterImage;
 import io.highwater.metadata.ErrorCode;
+import io.highwater.metadata.Move;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
@@ -21,6 +22,10 @@ public final class RequestedElection {
         Partition partition = image.partition(id);
         if (partition == null) {
             throw new Refusal(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, "There is no partition " + id + ".");
+        }
+        if (partition.offline() && request.unclean() && partition.moveStage() == Move.Stage.WAITING) {
+            // Its move cannot start without a leader, and its new brokers may be the only ones left to elect.
+            partition = Election.withReplicas(partition, partition.involved(), partition.minIsr());
         }
         Integer named = request.broker();
         if (named != null && !partition.replicas().contains(named)) {

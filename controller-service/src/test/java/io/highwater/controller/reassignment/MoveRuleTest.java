@@ -227,6 +227,23 @@ class MoveRuleTest {
     }
 
     @Test
+    void aMoveThatStillWaitedWhenItsOnlyBrokerDiedEndsByAnUncleanElectionThatIsAskedFor() {
+        story.create("t", 1);
+        story.send(Command.AlterTopic.set(UUID.randomUUID(), "t", "unclean.leader.election.enable", "true"));
+        story.kill(2);
+        move(2);
+        story.kill(1);
+        story.restart(2);
+        story.pass(30_000);
+        assertThat(partition().replicas()).as("no empty replica is elected unasked").containsExactly(1);
+
+        story.send(new Command.ElectLeader(story.partitionId("t"), null, true));
+
+        assertThat(partition().replicas()).containsExactly(2);
+        assertThat(partition().leader()).isEqualTo(2);
+    }
+
+    @Test
     void aPartitionWhoseOnlyBrokerIsGoneMovesAfterAnUncleanElection() {
         story.create("t", 1);
         story.kill(1);
