@@ -102,7 +102,7 @@ public final class ClusterCommand {
         }
         cluster.adopt(plan);
         try {
-            if (plan.controllers() > earlier.controllers()) {
+            if (!running.isEmpty() && gainsControllers()) {
                 introduceControllers(running);
             }
             cluster.launch(cluster.nodes());
@@ -124,14 +124,20 @@ public final class ClusterCommand {
         }
     }
 
+    /** By their directories and not by the earlier plan, so that an attempt that was cut short is made again. */
+    private boolean gainsControllers() {
+        List<NodeProcess> controllers = cluster.controllers();
+        return controllers.size() > 1 && controllers.stream().skip(1).noneMatch(node -> Files.exists(node.directory()));
+    }
+
     /** Every node must know the new controllers before one of those can become active, so they start last. */
     private void introduceControllers(List<NodeProcess> running) {
+        cluster.controller(1).launch();
         for (NodeProcess node : running) {
             if (node.node().role() != Role.CONTROLLER) {
                 out.println("Restarting " + node + ", so that it knows the new controllers.");
-                node.stop();
-                node.launch();
-                new Readiness(cluster).becomesReady(node, List.of(node), REJOIN_LIMIT);
+                // Stopping the next before this one is back in sync would take partitions below their min ISR.
+                node.restart();
             }
         }
         cluster.controller(1).stop();

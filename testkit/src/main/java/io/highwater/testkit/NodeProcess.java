@@ -216,7 +216,7 @@ public final class NodeProcess {
     }
 
     /** Process ids are reused, so only a process with this argument is ever sent a signal. */
-    private String marker() {
+    String marker() {
         Path real = Io.call("Cannot find " + directory(), () -> directory().toRealPath());
         return "-Dcluster.node=" + node + "." + Fingerprint.of(real.toString());
     }

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -90,6 +92,28 @@ class ClusterCommandTest {
     }
 
     @Test
+    void growingTheControllersIsTakenUpAgainAfterAnAttemptThatWasCutShort() throws Exception {
+        List<Process> processes = new ArrayList<>();
+        try (PortLease lease = PortLease.take()) {
+            cluster().adopt(new ClusterPlan(1, Set.of(1, 2), lease.ports(), Map.of()));
+            Files.createFile(cluster().credentialsFile());
+            for (NodeProcess node : cluster().nodes()) {
+                processes.add(standIn(node));
+            }
+
+            // Nothing is built here, so each attempt ends with the first broker that it has stopped.
+            assertThatThrownBy(() -> run("up --controllers 3")).hasMessageContaining("is missing");
+            assertThat(cluster().broker(1).isRunning()).isFalse();
+            assertThat(cluster().broker(2).isRunning()).isTrue();
+
+            assertThatThrownBy(() -> run("up --controllers 3")).hasMessageContaining("is missing");
+            assertThat(cluster().broker(2).isRunning()).isFalse();
+        } finally {
+            processes.forEach(Process::destroyForcibly);
+        }
+    }
+
+    @Test
     void aNodeThatEndedByItselfIsReportedAsSuch() throws Exception {
         existingCluster();
         Process ended = new ProcessBuilder("true").start();
@@ -143,6 +167,14 @@ class ClusterCommandTest {
                 .appliedTo(ClusterPlan.load(file), Set.of());
 
         assertThat(later).isEqualTo(new ClusterPlan(1, Set.of(1, 2), new Ports(700), Map.of("a", "x=é \\", "b", "2")));
+    }
+
+    /** A process that counts as the node's. */
+    private static Process standIn(NodeProcess node) throws IOException {
+        Files.createDirectories(node.directory());
+        Process process = new ProcessBuilder("/bin/sh", "-c", "read line", node.marker()).start();
+        Files.writeString(node.directory().resolve("pid"), process.pid() + "\n");
+        return process;
     }
 
     private void existingCluster() {
