@@ -43,7 +43,7 @@ final class Feed implements Outcome<Batches> {
         this.leader = leader;
         this.follower = follower;
         subscription = request.subscription();
-        tombstoneHorizon = request.tombstoneHorizon();
+        tombstoneHorizon = Reconciliation.horizonOf(leader.log(), request, follower.electable(leader.partition(), request.brokerEpoch()));
         nextOffset = request.endOffset();
         copyRate = new SendRate(shard.nowMillis());
     }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * the leader's cannot continue is discarded instead.
  */
 final class Reconciliation {
+    private static final long BROKEN_OFF = Long.MAX_VALUE;
+
     private Reconciliation() {}
 
     /**
@@ -32,7 +34,7 @@ final class Reconciliation {
         }
         boolean continues = divergence == null
                 && follower.endOffset() <= leaderLog.endOffset()
-                && continues(leaderLog, follower.endOffset(), follower.tombstoneHorizon());
+                && continues(leaderLog, follower.endOffset(), horizonOf(leaderLog, follower, electable));
         return continues ? null : reset(leaderLog, follower.subscription());
     }
 
@@ -55,7 +57,16 @@ final class Reconciliation {
      */
     static long horizonOf(PartitionLog followerLog) {
         long horizon = followerLog.tombstoneHorizon();
-        return followerLog.endOffset() < horizon && followerLog.hasOpenTransaction() ? Long.MAX_VALUE : horizon;
+        return followerLog.endOffset() < horizon && followerLog.hasOpenTransaction() ? BROKEN_OFF : horizon;
+    }
+
+    /**
+     * On the leader: the horizon to take a follower to have. After the unclean election of a partial copy, whole logs end
+     * below their horizon too. One that may be elected has missed no marker, and must not be emptied.
+     */
+    static long horizonOf(PartitionLog leaderLog, ToLeader.Subscribe follower, boolean electable) {
+        boolean whole = electable && follower.endOffset() >= leaderLog.highWatermark();
+        return whole && follower.tombstoneHorizon() == BROKEN_OFF ? leaderLog.tombstoneHorizon() : follower.tombstoneHorizon();
     }
 
     static ToFollower.Reset reset(PartitionLog leaderLog, long subscription) {

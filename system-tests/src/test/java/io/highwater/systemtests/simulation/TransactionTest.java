@@ -387,6 +387,31 @@ class TransactionTest {
     }
 
     @Test
+    void anIsrMemberDoesNotStartOverThoughAnUncleanElectionLeftItsLogBelowTheHorizon() {
+        compactEagerly();
+        start(true);
+        story.crash(B);
+        story.produce(Acks.ALL, "k=1", "a=", "b=", "c=");
+        story.await(() -> story.log(A).tombstoneHorizon() == 4);
+        story.replicateUpTo(B, 1);
+        story.broker(B).start();
+        story.await(() -> story.broker(B).active() && story.log(B).syncedOffset() == 1);
+        story.crash(A);
+        story.crash(C);
+        cluster.invariants.waive(first);
+        story.elect(B, true).result();
+        story.start(A);
+        story.start(C);
+        story.awaitIsr(A, B, C);
+        story.runFor(1_000);
+        call(ask.write(producer, first, 0, "open")).result();
+
+        story.replicateUpTo(C, 0);
+
+        assertThat(story.log(C).syncedOffset()).isEqualTo(2);
+    }
+
+    @Test
     void aMarkerWhoseAnswerIsLostIsStoredOnceAndDoesNotWedgeTheCoordinator() {
         start(true);
         begin("x", 0);
