@@ -62,6 +62,12 @@ public final class StoreInventory {
                 break;
             }
         }
-        return new Inventory.Log(log.partition(), log.damaged(), log.highWatermark(), log.epochAt(log.highWatermark() - 1), log.endOffset(), epochs);
+        return new Inventory.Log(
+                log.partition(),
+                log.damaged(),
+                log.highWatermark(),
+                log.epochAt(log.highWatermark() - 1),
+                log.endOffset(),
+                epochs);
     }
 }

@@ -74,7 +74,10 @@ final class GroupOffsets {
         replayPending(partition, stager.producerId(), new Pending(stager, offset));
         context.write(
                 GroupRecords.pendingKey(groupId, partition, stager.producerId()),
-                offset.fields().number(stager.producerEpoch()).number(stager.number()).toBytes());
+                offset.fields()
+                        .number(stager.producerEpoch())
+                        .number(stager.number())
+                        .toBytes());
     }
 
     /** Ends a producer's transaction. */

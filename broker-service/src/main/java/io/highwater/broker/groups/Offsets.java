@@ -67,7 +67,8 @@ public final class Offsets {
         if (open != null && epoch < open.producerEpoch()) {
             throw new Refusal(
                     ErrorCode.INVALID_PRODUCER_EPOCH,
-                    "Producer " + producerId + " has offsets pending in epoch " + open.producerEpoch() + ", not in " + epoch + ".");
+                    "Producer " + producerId + " has offsets pending in epoch " + open.producerEpoch() + ", not in "
+                            + epoch + ".");
         }
     }
 

@@ -27,8 +27,12 @@ public final class InventoryCommand {
         StoreSettings settings = StoreSettings.in(Path.of(arguments.get(1)))
                 .withJournalDir(Path.of(arguments.get(arguments.size() - 1)));
         try {
-            Inventory inventory =
-                    StoreInventory.of(new FileDisk(), settings, UUID::randomUUID, copyIn(settings.dataDir(), err), System.currentTimeMillis());
+            Inventory inventory = StoreInventory.of(
+                    new FileDisk(),
+                    settings,
+                    UUID::randomUUID,
+                    copyIn(settings.dataDir(), err),
+                    System.currentTimeMillis());
             Files.write(Path.of(arguments.get(0)), BackupFormat.encode(inventory));
             out.println("Listed the %d logs of broker %d in %s"
                     .formatted(inventory.logs().size(), inventory.brokerId(), arguments.get(0)));

@@ -43,7 +43,8 @@ final class Feed implements Outcome<Batches> {
         this.leader = leader;
         this.follower = follower;
         subscription = request.subscription();
-        tombstoneHorizon = Reconciliation.horizonOf(leader.log(), request, follower.electable(leader.partition(), request.brokerEpoch()));
+        tombstoneHorizon = Reconciliation.horizonOf(
+                leader.log(), request, follower.electable(leader.partition(), request.brokerEpoch()));
         nextOffset = request.endOffset();
         copyRate = new SendRate(shard.nowMillis());
     }

@@ -66,7 +66,9 @@ final class Reconciliation {
      */
     static long horizonOf(PartitionLog leaderLog, ToLeader.Subscribe follower, boolean electable) {
         boolean whole = electable && follower.endOffset() >= leaderLog.highWatermark();
-        return whole && follower.tombstoneHorizon() == BROKEN_OFF ? leaderLog.tombstoneHorizon() : follower.tombstoneHorizon();
+        return whole && follower.tombstoneHorizon() == BROKEN_OFF
+                ? leaderLog.tombstoneHorizon()
+                : follower.tombstoneHorizon();
     }
 
     static ToFollower.Reset reset(PartitionLog leaderLog, long subscription) {

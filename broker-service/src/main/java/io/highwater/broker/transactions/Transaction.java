@@ -34,7 +34,8 @@ public record Transaction(
     }
 
     Transaction begun(boolean byWrite, long nowMillis) {
-        return new Transaction(producer, null, timeoutMillis, Phase.ONGOING, number + 1, false, byWrite, nowMillis, nowMillis);
+        return new Transaction(
+                producer, null, timeoutMillis, Phase.ONGOING, number + 1, false, byWrite, nowMillis, nowMillis);
     }
 
     Transaction withJoinByWrite(long nowMillis) {
@@ -57,7 +58,8 @@ public record Transaction(
 
     Transaction completed(long nowMillis) {
         Phase complete = phase.committed() ? Phase.COMPLETE_COMMIT : Phase.COMPLETE_ABORT;
-        return new Transaction(producer, previous, timeoutMillis, complete, number, imposed, joinedByWrite, startMillis, nowMillis);
+        return new Transaction(
+                producer, previous, timeoutMillis, complete, number, imposed, joinedByWrite, startMillis, nowMillis);
     }
 
     /** Of a prepared transaction. It names the id that wrote the records, even if the producer has a new one by now. */

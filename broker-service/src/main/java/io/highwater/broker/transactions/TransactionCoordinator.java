@@ -101,7 +101,12 @@ public final class TransactionCoordinator implements CoordinatorState {
     }
 
     /** @param byWrite whether a partition's leader asks, for a write of the newer protocol */
-    void add(String transactionalId, ProducerIdentity caller, Collection<PartitionId> partitions, boolean byWrite, Answer<Long> answer) {
+    void add(
+            String transactionalId,
+            ProducerIdentity caller,
+            Collection<PartitionId> partitions,
+            boolean byWrite,
+            Answer<Long> answer) {
         for (PartitionId partition : partitions) {
             Topic topic = context.image().topic(partition.topicId());
             if (topic == null || topic.partition(partition.index()) == null) {

@@ -108,7 +108,9 @@ public final class Transactions {
         return on(groupPartition, shard -> shard.enlist(writer, producer, groupPartition))
                 .thenCompose(number -> lastEnded.thenCompose(last -> groups.write(groupId, (directory, answer) -> {
                     directory.offsets().requireOpen(producer.id(), writer.number(number, last));
-                    answer.send(directory.offsets().stage(groupId, committer, new Stager(producer.id(), producer.epoch(), number), commits));
+                    answer.send(directory
+                            .offsets()
+                            .stage(groupId, committer, new Stager(producer.id(), producer.epoch(), number), commits));
                 })));
     }
 

@@ -28,7 +28,8 @@ class PendingOffsetsTest {
 
     private CompletableFuture<String> stage(Committer committer, long producerId, long number, long offset) {
         List<OffsetCommit> commits = List.of(new OffsetCommit(rig.orders, offset, -1, null, -1));
-        return step(rig.run(groups -> groups.offsets().stage("g", committer, new Stager(producerId, (short) 0, number), commits)));
+        return step(rig.run(
+                groups -> groups.offsets().stage("g", committer, new Stager(producerId, (short) 0, number), commits)));
     }
 
     private void settle(long producerId, long number, boolean commit) {

@@ -31,10 +31,18 @@ class MetadataCopyTest {
         Map<String, String> forever = Map.of("retention.ms", "-1");
         try (MetadataCopy copy = new MetadataCopy(directory, images)) {
             assertThat(renews(copy, partition(ALL, 1).withMove(move), Map.of())).isTrue();
-            assertThat(renews(copy, partition(ALL, 2), Map.of())).as("a move has finished").isTrue();
-            assertThat(renews(copy, partition(ALL, 2), forever)).as("new defaults").isTrue();
-            assertThat(renews(copy, partition(List.of(1, 2), 2), forever)).as("a smaller ISR").isFalse();
-            assertThat(renews(copy, partition(List.of(1), 2), forever)).as("too few complete copies").isTrue();
+            assertThat(renews(copy, partition(ALL, 2), Map.of()))
+                    .as("a move has finished")
+                    .isTrue();
+            assertThat(renews(copy, partition(ALL, 2), forever))
+                    .as("new defaults")
+                    .isTrue();
+            assertThat(renews(copy, partition(List.of(1, 2), 2), forever))
+                    .as("a smaller ISR")
+                    .isFalse();
+            assertThat(renews(copy, partition(List.of(1), 2), forever))
+                    .as("too few complete copies")
+                    .isTrue();
         }
     }
 
@@ -43,7 +51,9 @@ class MetadataCopyTest {
         Topic topic = new Topic(new UUID(1, 1), "orders", Map.of(), defaults, List.of(partition));
         images.publish(ClusterImage.EMPTY.with(List.of(new Change.TopicCreated(topic)), version));
         copy.save();
-        return BackupFormat.read(directory.resolve(MetadataCopy.FILE), ChangeSet.class, "backup").version() == version;
+        return BackupFormat.read(directory.resolve(MetadataCopy.FILE), ChangeSet.class, "backup")
+                        .version()
+                == version;
     }
 
     private static Partition partition(List<Integer> isr, int minIsr) {

@@ -100,7 +100,9 @@ final class RestoredTopics {
             Map<Integer, Inventory.Log> intact = new TreeMap<>(logs);
             intact.values().removeIf(Inventory.Log::damaged);
             notes.accept(name + " stays offline until you ask for an unclean election: "
-                    + (unsure.isEmpty() ? "it had no complete copy" : "its copies on " + unsure + " are lost or damaged")
+                    + (unsure.isEmpty()
+                            ? "it had no complete copy"
+                            : "its copies on " + unsure + " are lost or damaged")
                     + ". The best that are left are on " + CompleteLogs.among(intact) + ".");
         }
         int epoch = leap.epoch(Math.max(
@@ -109,14 +111,18 @@ final class RestoredTopics {
         // Without its move it would keep both the old and the new replicas, and the min ISR of the old. A log on
         // another broker shows that the move is out of date.
         Move move = old != null && replicas.equals(old.replicas()) ? old.move() : null;
-        return new Partition(index, replicas, List.of(), complete, Partition.NO_LEADER, epoch, epoch, minIsr).withMove(move);
+        return new Partition(index, replicas, List.of(), complete, Partition.NO_LEADER, epoch, epoch, minIsr)
+                .withMove(move);
     }
 
     /** The brokers that may have lost records of it. One that is newer than the metadata may have been on any. */
     private List<Integer> unsure(@Nullable Partition old, Map<Integer, Inventory.Log> logs) {
         return Stream.concat(
-                        doubtful.stream().filter(id -> old == null || old.replicas().contains(id) || logs.containsKey(id)),
-                        logs.keySet().stream().filter(id -> Objects.requireNonNull(logs.get(id)).damaged()))
+                        doubtful.stream()
+                                .filter(id -> old == null || old.replicas().contains(id) || logs.containsKey(id)),
+                        logs.keySet().stream()
+                                .filter(id ->
+                                        Objects.requireNonNull(logs.get(id)).damaged()))
                 .distinct()
                 .sorted()
                 .toList();
@@ -127,13 +133,16 @@ final class RestoredTopics {
      * not hold once an earlier loss, or a raised min ISR, has left fewer complete copies than that.
      */
     private static boolean mayAllBeGone(@Nullable Partition old, int minIsr, List<Integer> unsure) {
-        return unsure.size() >= minIsr || (old != null && unsure.containsAll(old.isr()) && unsure.containsAll(old.elr()));
+        return unsure.size() >= minIsr
+                || (old != null && unsure.containsAll(old.isr()) && unsure.containsAll(old.elr()));
     }
 
     private List<Integer> complete(PartitionId id, List<Integer> replicas, Map<Integer, Inventory.Log> logs) {
         Map<Integer, Inventory.Log> copies = new TreeMap<>(logs);
         // A log is on no disk until it has been written to.
-        replicas.stream().filter(broker -> !doubtful.contains(broker)).forEach(broker -> copies.putIfAbsent(broker, Inventory.Log.empty(id)));
+        replicas.stream()
+                .filter(broker -> !doubtful.contains(broker))
+                .forEach(broker -> copies.putIfAbsent(broker, Inventory.Log.empty(id)));
         return replicas.stream().filter(CompleteLogs.among(copies)::contains).toList();
     }
 

@@ -235,7 +235,9 @@ class MoveRuleTest {
         story.kill(1);
         story.restart(2);
         story.pass(30_000);
-        assertThat(partition().replicas()).as("no empty replica is elected unasked").containsExactly(1);
+        assertThat(partition().replicas())
+                .as("no empty replica is elected unasked")
+                .containsExactly(1);
 
         story.send(new Command.ElectLeader(story.partitionId("t"), null, true));
 

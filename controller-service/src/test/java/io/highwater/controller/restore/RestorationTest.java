@@ -167,8 +167,8 @@ class RestorationTest {
 
     @Test
     void inputsOfAnotherClusterAndAClockThatIsBehindAreRefused() {
-        Inventory foreign =
-                new Inventory(Fixtures.CLUSTER_ID, UUID.randomUUID(), 3, UUID.randomUUID(), NOW_MILLIS, null, List.of());
+        Inventory foreign = new Inventory(
+                Fixtures.CLUSTER_ID, UUID.randomUUID(), 3, UUID.randomUUID(), NOW_MILLIS, null, List.of());
         assertThatThrownBy(() -> restore(holding(1), holding(2), foreign)).hasMessageContaining("Broker 3 belongs to");
         assertThatThrownBy(() -> Restoration.of(backup, List.of(holding(1)), Set.of(2, 3), 0))
                 .hasMessageContaining("clock");
@@ -196,8 +196,8 @@ class RestorationTest {
 
     @Test
     void aDamagedCopyStillTellsThatTheOthersLackCommittedRecords() {
-        Restoration restoration = restore(
-                holding(1, log(true, 9, new Epoch(0, 9))), holding(2, log(5, new Epoch(0, 5))), holding(3));
+        Restoration restoration =
+                restore(holding(1, log(true, 9, new Epoch(0, 9))), holding(2, log(5, new Epoch(0, 5))), holding(3));
 
         assertThat(story.partition("orders").elr()).isEmpty();
         assertThat(restoration.notes()).anyMatch(note -> note.endsWith("left are on [2]."));
@@ -248,7 +248,8 @@ class RestorationTest {
         story.send(registration(inventories.get(0)));
         Inventory served = holding(1);
 
-        story.restore(Restoration.of(backup, inventories, Set.of(), NOW_MILLIS + 5_000).image());
+        story.restore(Restoration.of(backup, inventories, Set.of(), NOW_MILLIS + 5_000)
+                .image());
 
         story.assertRefused(registration(served), ErrorCode.INCONSISTENT_CLUSTER_ID, "new inventory");
         story.send(registration(inventories.get(1)));
@@ -299,7 +300,8 @@ class RestorationTest {
 
     private Inventory holding(int id, Log... logs) {
         UUID history = story.image().identity().historyId();
-        return new Inventory(Fixtures.CLUSTER_ID, history, id, story.broker(id).directoryId(), NOW_MILLIS, null, List.of(logs));
+        return new Inventory(
+                Fixtures.CLUSTER_ID, history, id, story.broker(id).directoryId(), NOW_MILLIS, null, List.of(logs));
     }
 
     private Log log(long highWatermark, Epoch... epochs) {
@@ -307,8 +309,13 @@ class RestorationTest {
     }
 
     private Log log(boolean damaged, long highWatermark, Epoch... epochs) {
-        int committedEpoch = Stream.of(epochs).filter(run -> run.endOffset() >= highWatermark).findFirst().orElseThrow().epoch();
-        return new Log(orders, damaged, highWatermark, committedEpoch, epochs[epochs.length - 1].endOffset(), List.of(epochs));
+        int committedEpoch = Stream.of(epochs)
+                .filter(run -> run.endOffset() >= highWatermark)
+                .findFirst()
+                .orElseThrow()
+                .epoch();
+        return new Log(
+                orders, damaged, highWatermark, committedEpoch, epochs[epochs.length - 1].endOffset(), List.of(epochs));
     }
 
     private static Log log(PartitionId id) {

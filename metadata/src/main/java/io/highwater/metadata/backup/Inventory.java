@@ -26,7 +26,13 @@ public record Inventory(
      * @param committedEpoch that of the last committed record, even if it has been deleted
      * @param epochs in order. They cover the offsets from the high watermark on, and the log's last
      */
-    public record Log(PartitionId partition, boolean damaged, long highWatermark, int committedEpoch, long endOffset, List<Epoch> epochs) {
+    public record Log(
+            PartitionId partition,
+            boolean damaged,
+            long highWatermark,
+            int committedEpoch,
+            long endOffset,
+            List<Epoch> epochs) {
         public static final int NO_EPOCH = -1;
 
         public static Log empty(PartitionId partition) {

@@ -506,7 +506,8 @@ class TransactionTest {
         assertThat(mark(ask.groupPartition(), late).error()).isEqualTo(INVALID_PRODUCER_EPOCH);
         assertThat(call(ask.fetchOffset(first)).error()).isEqualTo(UNSTABLE_OFFSET_COMMIT);
 
-        mark(ask.groupPartition(), new Marker(producer.id(), producer.epoch(), false, 0, Marker.UNNUMBERED)).result();
+        mark(ask.groupPartition(), new Marker(producer.id(), producer.epoch(), false, 0, Marker.UNNUMBERED))
+                .result();
         assertThat(call(ask.fetchOffset(first)).result()).isEqualTo(100);
     }
 
