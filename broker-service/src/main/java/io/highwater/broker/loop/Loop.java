@@ -82,7 +82,7 @@ public final class Loop implements Executor {
             try {
                 atTurnEnd.remove().run();
             } catch (RuntimeException | OutOfMemoryError e) {
-                // Direct memory can run out without ending the process, and a journal flush may be next in line.
+                // A journal flush may be next in line. Logging a lack of memory is what ends the process.
                 LOG.error("A connection's work failed", e);
             }
         }

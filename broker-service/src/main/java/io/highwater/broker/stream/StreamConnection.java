@@ -1,5 +1,6 @@
 package io.highwater.broker.stream;
 
+import io.highwater.kit.OutOfMemoryExit;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -112,6 +113,7 @@ final class StreamConnection {
                             false,
                             context.newPromise().addListener(written -> {
                                 if (!written.isSuccess()) {
+                                    OutOfMemoryExit.ifCausedBy(written.cause());
                                     close();
                                 }
                             }));
@@ -163,6 +165,9 @@ final class StreamConnection {
                 } catch (IllegalArgumentException | ArithmeticException e) {
                     LOG.warn("Closing the replication stream with {}: {}", channel.remoteAddress(), e.getMessage());
                     close();
+                } catch (OutOfMemoryError e) {
+                    // The HTTP/2 handler would only tell the peer.
+                    OutOfMemoryExit.ifCausedBy(e);
                 }
             }
             if (last) {
