@@ -1,6 +1,8 @@
 package io.highwater.broker.groups.consumer;
 
+import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.PartitionId;
+import io.highwater.metadata.Refusal;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -14,6 +16,9 @@ import java.util.function.Function;
 
 /** Shares out the partitions of a group's topics. Each goes to exactly one member that subscribes to its topic. */
 interface Assignor {
+    /** A pattern is a few bytes, yet can pair each member with every topic. Members that subscribe alike count once. */
+    int MAX_PAIRS = 200_000;
+
     /**
      * @param subscribers in an order that a restart of a static member does not change
      * @param partitionCounts of every topic that someone subscribes to
@@ -29,6 +34,16 @@ interface Assignor {
 
     /** @param members positions in the list of subscribers, ascending */
     record Audience(List<Integer> members, List<UUID> topics) {}
+
+    /** @throws Refusal if that many pairs of a member and a topic, or a set of topics, are too many to assign */
+    static void requireFewPairs(long pairs) {
+        if (pairs > MAX_PAIRS) {
+            throw new Refusal(
+                    ErrorCode.GROUP_MAX_SIZE_REACHED,
+                    "The members' subscriptions differ, and come to more than " + MAX_PAIRS
+                            + " pairs of a member and a topic. Let members subscribe alike, or split the group.");
+        }
+    }
 
     /** The topics, grouped by who subscribes to them. */
     static List<Audience> audiences(List<Subscriber> subscribers) {
@@ -53,8 +68,13 @@ interface Assignor {
                         .toList(),
                 new ArrayList<>());
         Map<List<Integer>, Audience> audiences = new LinkedHashMap<>();
-        firstOfEachKind.forEach((topic, firsts) ->
-                audiences.computeIfAbsent(firsts, gather).topics().add(topic));
+        long seats = 0;
+        for (Map.Entry<UUID, List<Integer>> topic : firstOfEachKind.entrySet()) {
+            Audience audience = audiences.computeIfAbsent(topic.getValue(), gather);
+            seats += audience.topics().isEmpty() ? audience.members().size() : 0;
+            requireFewPairs(seats);
+            audience.topics().add(topic.getKey());
+        }
         return List.copyOf(audiences.values());
     }
 }

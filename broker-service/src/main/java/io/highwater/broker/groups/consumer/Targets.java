@@ -5,6 +5,7 @@ import io.highwater.broker.coordinator.FieldWriter;
 import io.highwater.broker.groups.Footprint;
 import io.highwater.broker.groups.GroupContext;
 import io.highwater.metadata.PartitionId;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -119,19 +120,32 @@ final class Targets {
                 members.all().stream().sorted(RESTART_PROOF_ORDER).toList();
         Map<UUID, Integer> partitionCounts = new HashMap<>();
         Map<Subscription, Set<UUID>> resolved = new HashMap<>();
-        List<Assignor.Subscriber> subscribers = ordered.stream()
-                .map(member -> new Assignor.Subscriber(
-                        resolved.computeIfAbsent(
-                                member.profile.subscription(), each -> subscriptions.resolve(each, partitionCounts)),
-                        member.holding.assigned().keySet()))
-                .toList();
+        List<Assignor.Subscriber> subscribers = new ArrayList<>();
+        long pairs = 0;
+        for (ConsumerMember member : ordered) {
+            Set<UUID> topics = resolved.get(member.profile.subscription());
+            if (topics == null) {
+                topics = subscriptions.resolve(member.profile.subscription(), partitionCounts);
+                resolved.put(member.profile.subscription(), topics);
+                pairs += topics.size();
+                requireFewPairs(pairs);
+            }
+            subscribers.add(
+                    new Assignor.Subscriber(topics, member.holding.assigned().keySet()));
+        }
         long partitions = partitionCounts.values().stream().mapToLong(n -> n).sum();
-        long work = partitions
-                + ordered.size()
-                + resolved.values().stream().mapToLong(Set::size).sum();
+        long work = partitions + ordered.size() + pairs;
         charge(Math.max(partitions, members.partitionsTaken()));
         pausedUntilMillis = context.nowMillis() + work / WORK_PER_PAUSE_MILLI;
         adopt(ordered, Objects.requireNonNull(ASSIGNORS.get(assignor())).assign(subscribers, partitionCounts));
+    }
+
+    /** Finding out was work too, so it is not done again at every heartbeat. */
+    private void requireFewPairs(long pairs) {
+        if (pairs > Assignor.MAX_PAIRS) {
+            pausedUntilMillis = context.nowMillis() + pairs / WORK_PER_PAUSE_MILLI;
+        }
+        Assignor.requireFewPairs(pairs);
     }
 
     private void adopt(List<ConsumerMember> ordered, List<Set<PartitionId>> shares) {

@@ -23,6 +23,9 @@ final class UniformAssignor implements Assignor {
     private static final Comparator<PartitionId> MIXING_TOPICS =
             Comparator.comparingInt(PartitionId::index).thenComparing(PartitionId::topicId);
 
+    /** Past this many, the shares stay as even as they have become. Members that subscribe alike need one round. */
+    private static final int MAX_STEPS = 300_000;
+
     @Override
     public List<Set<PartitionId>> assign(List<Subscriber> subscribers, Map<UUID, Integer> partitionCounts) {
         int[] loads = new int[subscribers.size()];
@@ -45,11 +48,15 @@ final class UniformAssignor implements Assignor {
         // What few members can take is placed first, so that the rest can fill in around it.
         pools.sort(Comparator.comparingInt(pool -> pool.seats.size()));
         pools.forEach(Pool::placeUnheld);
-        // Every move lowers the sum of the squared loads, so this ends.
-        for (boolean moved = true; moved; ) {
+        // Every move lowers the sum of the squared loads, so this ends. But along a chain of members that each share a
+        // topic with the next, load spreads by one member a round, and an event loop cannot wait for that.
+        long steps = 0;
+        for (boolean moved = true; moved && steps < MAX_STEPS; ) {
             moved = false;
             for (Pool pool : pools) {
-                moved |= pool.evenOut();
+                int moves = pool.evenOut();
+                moved |= moves > 0;
+                steps += moves + pool.seats.size();
             }
         }
         pools.forEach(pool -> pool.deal(shares));
@@ -97,7 +104,8 @@ final class UniformAssignor implements Assignor {
             }
         }
 
-        boolean evenOut() {
+        /** Returns how many partitions it moved. */
+        int evenOut() {
             int least =
                     seats.stream().mapToInt(seat -> loads[seat.member]).min().orElseThrow();
             TreeSet<Seat> givers = new TreeSet<>(byLoad);
@@ -105,8 +113,9 @@ final class UniformAssignor implements Assignor {
                     .filter(seat -> seat.quota > 0 && loads[seat.member] > least + 1)
                     .forEach(givers::add);
             if (givers.isEmpty()) {
-                return false;
+                return 0;
             }
+            int moves = 0;
             TreeSet<Seat> takers = new TreeSet<>(byLoad);
             takers.addAll(seats);
             while (!givers.isEmpty() && loads[givers.last().member] > loads[takers.first().member] + 1) {
@@ -114,6 +123,7 @@ final class UniformAssignor implements Assignor {
                 Seat taker = Objects.requireNonNull(takers.pollFirst());
                 takers.remove(giver);
                 givers.remove(taker);
+                moves++;
                 resize(giver, -1);
                 resize(taker, 1);
                 takers.add(giver);
@@ -122,7 +132,7 @@ final class UniformAssignor implements Assignor {
                     givers.add(giver);
                 }
             }
-            return true;
+            return moves;
         }
 
         void deal(List<Set<PartitionId>> shares) {

@@ -1,6 +1,7 @@
 package io.highwater.broker.groups.consumer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.highwater.broker.groups.consumer.Assignor.Subscriber;
 import io.highwater.metadata.PartitionId;
@@ -43,6 +44,30 @@ class AssignorsTest {
                 }
             }
         }
+    }
+
+    @Test
+    void aChainOfSubscriptionsIsAssignedWholeThoughItWouldTakeThousandsOfRoundsToEvenOut() {
+        List<Subscriber> chain = IntStream.range(0, 3_000)
+                .mapToObj(i -> new Subscriber(Set.of(new UUID(0, i), new UUID(0, i + 1)), Set.of()))
+                .toList();
+        Map<UUID, Integer> counts = new HashMap<>();
+        IntStream.range(0, 1_500).forEach(i -> counts.put(new UUID(0, i), 40));
+
+        List<Set<PartitionId>> shares = uniform.assign(chain, counts);
+
+        assertThat(shares.stream().flatMap(Set::stream).distinct().count()).isEqualTo(60_000);
+    }
+
+    @Test
+    void subscriptionsThatPairEachMemberWithEveryTopicSeparatelyAreRefused() {
+        Set<UUID> all = IntStream.range(0, 500).mapToObj(i -> new UUID(0, i)).collect(Collectors.toSet());
+        List<Subscriber> group = new ArrayList<>(Collections.nCopies(500, new Subscriber(all, Set.of())));
+        assertThat(uniform.assign(group, Map.of())).hasSize(500);
+
+        all.forEach(topic -> group.add(new Subscriber(Set.of(topic), Set.of())));
+
+        assertThatThrownBy(() -> uniform.assign(group, Map.of())).hasMessageContaining("pairs of a member and a topic");
     }
 
     @Test
