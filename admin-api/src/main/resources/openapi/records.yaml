@@ -27,6 +27,9 @@ operations:
       400: {when: "The offset is outside the log, or a parameter is not valid", code: OFFSET_OUT_OF_RANGE,
             detail: "Offset 50 is outside partition 0 of 'orders'. Use an offset from 0 to 42."}
       404: *missing
+      413: {when: A stored batch is too large to read, code: MESSAGE_TOO_LARGE,
+            detail: "The broker's answer takes 41943212 bytes, but the limit is 33554432 (highwater.rest.body-memory). Use a
+              Kafka client, or raise that and the heap."}
       422: {when: A record does not fit the encoding,
             detail: "The record at offset 41 has a value that is not UTF-8 text. Read it with ?encoding=base64."}
       503: {when: No replica can answer, code: LEADER_NOT_AVAILABLE,

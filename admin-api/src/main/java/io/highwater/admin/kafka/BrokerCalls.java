@@ -1,6 +1,7 @@
 package io.highwater.admin.kafka;
 
 import io.highwater.admin.http.Deadline;
+import io.highwater.admin.http.RestLimits;
 import io.highwater.admin.kafka.NoAnswer.Kind;
 import io.highwater.kit.isr.BrokerSurveys;
 import io.highwater.kit.isr.ImageSource;
@@ -29,11 +30,13 @@ final class BrokerCalls implements AutoCloseable {
     private final ImageSource images;
     private final Bootstrap bootstrap;
     private final Pulses pulses;
+    private final long maxReplyBytes;
 
     /** The most recently used comes first. Guarded by this. */
     private final Deque<BrokerConnection> idle = new ArrayDeque<>();
 
-    BrokerCalls(ImageSource images, Bootstrap bootstrap, BrokerSurveys surveys) {
+    BrokerCalls(ImageSource images, Bootstrap bootstrap, BrokerSurveys surveys, RestLimits limits) {
+        this.maxReplyBytes = limits.bodyMemory().toBytes();
         this.images = images;
         this.bootstrap = bootstrap;
         this.pulses = surveys.pulses();
@@ -53,7 +56,7 @@ final class BrokerCalls implements AutoCloseable {
         patience.run();
         while (true) {
             BrokerConnection kept = borrow(broker);
-            BrokerConnection connection = kept == null ? new BrokerConnection(broker, endpoint) : kept;
+            BrokerConnection connection = kept == null ? new BrokerConnection(broker, endpoint, maxReplyBytes) : kept;
             try {
                 ApiMessage answer = connection.call(request, patience).data();
                 giveBack(connection);

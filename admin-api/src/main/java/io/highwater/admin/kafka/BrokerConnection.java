@@ -30,10 +30,12 @@ final class BrokerConnection implements AutoCloseable {
     private final Broker broker;
     private final Node node;
     private final Metrics metrics = new Metrics();
+    private final ReplyAllowance allowance;
     private final NetworkClient client;
 
-    BrokerConnection(Broker broker, Endpoint endpoint) {
+    BrokerConnection(Broker broker, Endpoint endpoint, long maxReplyBytes) {
         this.broker = broker;
+        allowance = new ReplyAllowance(maxReplyBytes);
         node = new Node(broker.id(), endpoint.host(), endpoint.port());
         LogContext log = new LogContext();
         PlaintextChannelBuilder channels = new PlaintextChannelBuilder(null);
@@ -46,7 +48,9 @@ final class BrokerConnection implements AutoCloseable {
                 "reads",
                 Map.of(),
                 false,
+                false,
                 channels,
+                allowance,
                 log);
         // The time limits are the caller's.
         client = new NetworkClient(
@@ -90,6 +94,7 @@ final class BrokerConnection implements AutoCloseable {
         while (true) {
             List<ClientResponse> responses = client.poll(LOOK_UP_MILLIS, Time.SYSTEM.milliseconds());
             if (responses.isEmpty()) {
+                allowance.requireNoneDenied();
                 whileWaiting.run();
             } else if (responses.get(0).hasResponse()) {
                 return responses.get(0).responseBody();
