@@ -48,7 +48,7 @@ x-controller-environment: &controller-environment
 x-broker: &broker
   <<: *node
   command: [broker]
-  mem_limit: 896m
+  mem_limit: 1152m
   # Compose stops nodes in the reverse order, and a stopping broker needs a controller to hand over its partitions.
   depends_on:
     init: {condition: service_completed_successfully}
@@ -146,7 +146,7 @@ services:
   admin:
     <<: *node
     command: [admin]
-    mem_limit: 448m
+    mem_limit: 512m
     # Publishes 8080 on 127.0.0.1, moved by the offset.
     extends: {file: config/docker/ports.yml, service: "admin-at-offset-${HIGHWATER_PORT_OFFSET:-0}"}
     environment:

@@ -7,6 +7,11 @@ server:
   port: 818${highwater.node-id:1}
   http2:
     enabled: true
+  tomcat:
+    # A connection takes about 100 KB from its first byte on, before any secret is checked.
+    max-connections: 512
+    connection-timeout: 10s
+    keep-alive-timeout: 60s
 
 management:
   endpoint:

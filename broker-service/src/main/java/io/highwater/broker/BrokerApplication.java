@@ -3,6 +3,7 @@ package io.highwater.broker;
 import io.highwater.broker.node.BrokerSettings;
 import io.highwater.broker.node.GroupSettings;
 import io.highwater.broker.node.InventoryCommand;
+import io.highwater.broker.node.MemoryDefaults;
 import io.highwater.broker.node.TransactionSettings;
 import io.highwater.broker.wire.api.KafkaSettings;
 import java.util.List;
@@ -23,6 +24,8 @@ public class BrokerApplication {
         if (args.length > 0 && args[0].equals("inventory")) {
             System.exit(InventoryCommand.run(List.of(args).subList(1, args.length), System.out, System.err));
         }
-        SpringApplication.run(BrokerApplication.class, args);
+        SpringApplication application = new SpringApplication(BrokerApplication.class);
+        application.addInitializers(new MemoryDefaults());
+        application.run(args);
     }
 }

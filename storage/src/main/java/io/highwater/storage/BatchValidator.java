@@ -5,6 +5,8 @@ import io.highwater.metadata.Refusal;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.common.record.internal.CompressionType;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a producer's batch in full, before it can change anything. Safe on any thread. */
@@ -14,6 +16,9 @@ public final class BatchValidator {
     /** Small enough that even the densest such batch unpacks within a few milliseconds. */
     private static final int CHEAP_PACKED_BYTES = 1024;
 
+    private static final int LZ4_BLOCK_SIZE = BatchFormat.HEADER_BYTES + 5;
+    private static final int LZ4_SMALLEST_BLOCKS = 0x40;
+
     /** The length of the smallest message of any format. */
     private static final int MIN_MESSAGE_LENGTH = 14;
 
@@ -22,11 +27,17 @@ public final class BatchValidator {
 
     private BatchValidator() {}
 
-    /** Whether validating these records could hold up an event loop. Reads only the header. */
+    /** Whether going through these records could hold up an event loop. Reads only the header. */
     public static boolean isExpensive(ByteBuffer records) {
-        return records.remaining() > CHEAP_PLAIN_BYTES
-                || (records.remaining() > CHEAP_PACKED_BYTES
-                        && BatchFormat.hasAttribute(records, records.position(), BatchFormat.CODEC_BITS));
+        if (records.remaining() <= LZ4_BLOCK_SIZE) {
+            return false;
+        }
+        int codec = records.getShort(records.position() + BatchFormat.ATTRIBUTES) & BatchFormat.CODEC_BITS;
+        // Four bytes of zstd can stand for 128 KiB, and an lz4 reader allocates the blocks that its header declares.
+        return records.remaining() > (codec == CompressionType.NONE.id ? CHEAP_PLAIN_BYTES : CHEAP_PACKED_BYTES)
+                || codec == CompressionType.ZSTD.id
+                || (codec == CompressionType.LZ4.id
+                        && records.get(records.position() + LZ4_BLOCK_SIZE) != LZ4_SMALLEST_BLOCKS);
     }
 
     /**
@@ -36,10 +47,24 @@ public final class BatchValidator {
      * @throws Refusal with the error that a client expects
      */
     public static ProducedBatch validate(ByteBuffer records, BatchRules rules, long nowMillis) {
+        return Objects.requireNonNull(validateWithin(records, rules, nowMillis, Long.MAX_VALUE));
+    }
+
+    /** As {@link #validate}, but gives up, with null and nothing changed, rather than unpack more than the allowance. */
+    public static @Nullable ProducedBatch validateWithin(
+            ByteBuffer records, BatchRules rules, long nowMillis, long allowanceBytes) {
         ByteBuffer batch = records.slice();
         checkFraming(batch, rules);
         checkHeader(batch, rules);
-        long maxTimestamp = checkRecords(batch, rules, nowMillis);
+        long maxTimestamp;
+        try {
+            maxTimestamp = checkRecords(batch, rules, nowMillis, Math.min(allowanceBytes, rules.maxUnpackedBytes()));
+        } catch (Refusal refusal) {
+            if (refusal.code() == ErrorCode.MESSAGE_TOO_LARGE && allowanceBytes < rules.maxUnpackedBytes()) {
+                return null;
+            }
+            throw refusal;
+        }
 
         short attributes = batch.getShort(BatchFormat.ATTRIBUTES);
         short settled = rules.logAppendTime() ? (short) (attributes | BatchFormat.LOG_APPEND_TIME_BIT) : attributes;
@@ -104,10 +129,10 @@ public final class BatchValidator {
     }
 
     /** Returns the largest timestamp. Some clients leave the one in the header unset. */
-    private static long checkRecords(ByteBuffer batch, BatchRules rules, long nowMillis) {
+    private static long checkRecords(ByteBuffer batch, BatchRules rules, long nowMillis, long maxUnpackedBytes) {
         int count = batch.getInt(BatchFormat.RECORD_COUNT);
         long maxTimestamp = BatchFormat.NO_TIMESTAMP;
-        try (RecordCursor cursor = new RecordCursor(batch, rules.maxUnpackedBytes())) {
+        try (RecordCursor cursor = new RecordCursor(batch, maxUnpackedBytes)) {
             for (int index = 0; index < count; index++) {
                 cursor.next();
                 if (cursor.offsetDelta() != index) {

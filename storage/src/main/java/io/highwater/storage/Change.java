@@ -63,6 +63,9 @@ sealed interface Change {
 
     record Damage(StoredLog log, long fromOffset) implements Change {}
 
+    /** Has the files' side of a log forget the producers that its loop has. */
+    record ForgetProducers(StoredLog log, List<Long> ids) implements Change {}
+
     record DiscardSetAside(StoredLog log) implements Change {}
 
     /** Asks for these batches to be in segment files, so that their memory can go. */

@@ -79,22 +79,28 @@ final class ChunkPool {
     private synchronized @Nullable ByteBuffer takeIdle(int size) {
         Deque<ByteBuffer> idle = idleBySize.get(size);
         if (idle == null || idle.isEmpty()) {
+            // What is in use and what is idle share twice the budget, as long as there is anything idle to let go of.
+            dropIdleDownTo(2 * budgetBytes - usedBytes.get() - size);
             return null;
         }
         idleBytes -= size;
         return idle.pop();
     }
 
-    private synchronized void giveBack(ByteBuffer bytes) {
-        usedBytes.addAndGet(-bytes.capacity());
-        if (idleBytes + bytes.capacity() > budgetBytes) {
-            // The size that is in use now displaces those that were.
+    private void dropIdleDownTo(long bytes) {
+        if (idleBytes > bytes) {
             for (Deque<ByteBuffer> idle : idleBySize.values()) {
-                while (!idle.isEmpty() && idleBytes + bytes.capacity() > budgetBytes) {
+                while (!idle.isEmpty() && idleBytes > bytes) {
                     idleBytes -= idle.removeLast().capacity();
                 }
             }
         }
+    }
+
+    private synchronized void giveBack(ByteBuffer bytes) {
+        usedBytes.addAndGet(-bytes.capacity());
+        // The size that is in use now displaces those that were.
+        dropIdleDownTo(budgetBytes - bytes.capacity());
         idleBySize.computeIfAbsent(bytes.capacity(), size -> new ArrayDeque<>()).push(bytes);
         idleBytes += bytes.capacity();
     }

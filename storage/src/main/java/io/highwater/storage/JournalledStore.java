@@ -12,8 +12,6 @@ import java.util.function.Supplier;
 
 /** Joins the shards, the journal and the segment writer into a store. */
 final class JournalledStore implements LogStore, LogEvents {
-    /** The keys of a compaction take at most the heap divided by this. */
-    private static final int HEAP_PER_KEY_TABLE = 6;
 
     private final Disk disk;
     private final StoreSettings settings;
@@ -49,7 +47,7 @@ final class JournalledStore implements LogStore, LogEvents {
         stored = opened.stored();
         ring = opened.ring();
         headroom = opened.headroom();
-        long keyBytes = Math.min(settings.tailBytes(), Runtime.getRuntime().maxMemory() / HEAP_PER_KEY_TABLE);
+        long keyBytes = Math.min(settings.tailBytes(), settings.heap().compactionBytes());
         Cleaner.Tools tools =
                 new Cleaner.Tools(disk, headroom, reader, pool, randomIds, keyBytes, ring.maxBatchBytes());
         Cleaner cleaner = openFiles.add(new Cleaner(tools, executors.reads(), status));
@@ -58,7 +56,16 @@ final class JournalledStore implements LogStore, LogEvents {
         cleaner.announceReportsTo(writer::wake);
         journal = new Journal(ring, writer, executors.journal(), status);
         Shard.Shared shared = new Shard.Shared(
-                settings.dataDir(), status, headroom, pool, journal, writer, upkeep, reader, executors.reads());
+                settings.dataDir(),
+                status,
+                headroom,
+                pool,
+                new ProducerRoom(settings.heap().producerBytes()),
+                journal,
+                writer,
+                upkeep,
+                reader,
+                executors.reads());
         for (Executor loop : executors.loops()) {
             shards.add(new Shard(
                     shared, loop, settings.tailBytes() / executors.loops().size()));

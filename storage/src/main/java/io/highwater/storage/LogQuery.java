@@ -189,7 +189,7 @@ final class LogQuery {
                     outcome.refused(overtaken());
                 }
             };
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        } catch (IOException | RuntimeException e) {
             return () -> failed(e, outcome);
         }
     }

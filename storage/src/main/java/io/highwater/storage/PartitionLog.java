@@ -110,6 +110,13 @@ public interface PartitionLog {
     boolean knowsLastMarkerOf(long producerId);
 
     /**
+     * To be asked before a client's batch is appended. A negative id, for no producer, always passes.
+     *
+     * @throws io.highwater.metadata.Refusal if the producer is new here, and the store remembers as many as it may
+     */
+    void requireRoomForProducer(long id);
+
+    /**
      * Checks the producer's sequence and stores a copy of the batch, stamped with its offset and the epoch. A retry of a
      * stored batch is not stored again and gets the offsets of the first.
      *

@@ -182,6 +182,35 @@ final class Producers {
         }
     }
 
+    /** Forgets those that last wrote before that time and have no open transaction, and returns their ids. */
+    List<Long> forgetQuietSince(long uptimeMillis) {
+        List<Long> quiet = byId.entrySet().stream()
+                .filter(entry -> entry.getValue().lastWriteMillis < uptimeMillis
+                        && !entry.getValue().transactions.open())
+                .map(Map.Entry::getKey)
+                .toList();
+        forget(quiet);
+        return quiet;
+    }
+
+    void forget(List<Long> ids) {
+        for (Long id : ids) {
+            Producer producer = byId.get(id);
+            if (producer != null && !producer.transactions.open()) {
+                byId.remove(id);
+                forgotAny = true;
+            }
+        }
+    }
+
+    int count() {
+        return byId.size();
+    }
+
+    boolean knows(long id) {
+        return byId.containsKey(id);
+    }
+
     @Nullable
     ProducerStatus status(long id) {
         Producer producer = byId.get(id);

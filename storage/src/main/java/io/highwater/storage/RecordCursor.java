@@ -234,6 +234,7 @@ final class RecordCursor implements AutoCloseable {
     private static Refusal tooLarge(long maxUnpackedBytes) {
         return new Refusal(
                 ErrorCode.MESSAGE_TOO_LARGE,
-                "The record batch unpacks to more than " + maxUnpackedBytes + " bytes. Send smaller batches.");
+                "The record batch unpacks to more than " + maxUnpackedBytes
+                        + " bytes (highwater.kafka.max-unpacked-batch-size). Send smaller batches.");
     }
 }

@@ -129,6 +129,10 @@ final class SegmentWriter {
                 && damage.fromOffset() >= damage.log().state.firstBaseOffset()) {
             damage.log().state.markDamagedFrom(damage.fromOffset());
             urgent.add(damage.log());
+        } else if (change instanceof Change.ForgetProducers forget && !forget.log().deleted) {
+            logs.appender.writeUnwritten(forget.log());
+            forget.log().state.producers.forget(forget.ids());
+            logs.markDirty(forget.log());
         } else if (change instanceof Change.DiscardSetAside discard) {
             logs.cutter.discardSetAside(discard.log());
             logs.markDirty(discard.log());

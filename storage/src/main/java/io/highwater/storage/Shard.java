@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The logs of one event loop, their tail, and the hand-offs to and from the journal. */
 final class Shard implements LogShard, Journal.Client, Tail.Owner {
     private static final long HIGH_WATERMARK_EVERY_MILLIS = 500;
+    private static final long FORGET_EVERY_MILLIS = 10_000;
 
     /** What all shards of a store use. */
     record Shared(
@@ -24,6 +25,7 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
             StoreStatus status,
             Headroom headroom,
             ChunkPool pool,
+            ProducerRoom producers,
             Journal journal,
             SegmentWriter writer,
             Upkeep upkeep,
@@ -41,6 +43,7 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
     private List<Change> unflushed = new ArrayList<>();
     private @Nullable Listener listener;
     private long watermarksSentMillis;
+    private long forgotMillis;
 
     Shard(Shared shared, Executor loop, long tailBytes) {
         this.shared = shared;
@@ -105,6 +108,12 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
         if (!movedWatermarks.isEmpty() && uptimeMillis - watermarksSentMillis >= HIGH_WATERMARK_EVERY_MILLIS) {
             watermarksSentMillis = uptimeMillis;
             flushAll();
+        }
+        if (uptimeMillis - forgotMillis >= FORGET_EVERY_MILLIS
+                && shared.producers().scarce()) {
+            forgotMillis = uptimeMillis;
+            logs.values().forEach(log -> log.forgetProducersQuietSince(uptimeMillis - ProducerRoom.QUIET_MILLIS));
+            flush();
         }
         shared.writer().tick();
     }

@@ -27,6 +27,7 @@ final class ShardLog implements PartitionLog {
     private EpochHistory epochs = EpochHistory.EMPTY;
     private Producers producers = new Producers();
     private TransactionIndex transactions = new TransactionIndex();
+    private int countedProducers;
     private boolean empty;
     private boolean damaged;
     private boolean hasSetAside;
@@ -57,6 +58,7 @@ final class ShardLog implements PartitionLog {
         highWatermark = Math.min(Math.max(highWatermark, summary.highWatermark()), endOffset);
         epochs = summary.epochs();
         producers = summary.producers();
+        countProducers(producers.count());
         transactions = summary.transactions();
         empty = summary.empty();
         damaged = summary.damaged();
@@ -221,6 +223,13 @@ final class ShardLog implements PartitionLog {
     }
 
     @Override
+    public void requireRoomForProducer(long id) {
+        if (id >= 0 && shard.shared.producers().scarce() && !producers.knows(id)) {
+            shard.shared.producers().requireRoomIn(this, producers.count());
+        }
+    }
+
+    @Override
     public Appended appendAsLeader(ProducedBatch produced, int leaderEpoch) {
         requireSteady();
         ByteBuffer batch = produced.bytes().position() == 0
@@ -259,9 +268,25 @@ final class ShardLog implements PartitionLog {
         epochs = epochs.withBatch(leaderEpoch, baseOffset);
         producers.apply(
                 batch.chunk().bytes(), batch.position(), shard.shared.status().uptimeMillis());
+        countProducers(producers.count());
         endOffset = batch.endOffset();
         empty = false;
         onDisk = true;
+    }
+
+    void forgetProducersQuietSince(long uptimeMillis) {
+        List<Long> ids = isSteady() && countedProducers > 0 ? producers.forgetQuietSince(uptimeMillis) : List.of();
+        if (!ids.isEmpty()) {
+            countProducers(producers.count());
+            shard.submit(new Change.ForgetProducers(stored, ids));
+        }
+    }
+
+    private void countProducers(int count) {
+        if (count != countedProducers && !deleted) {
+            shard.shared.producers().change(count - countedProducers);
+            countedProducers = count;
+        }
     }
 
     /** Returns whether this is the first news since it was last taken. A sync that a cut has overtaken is none. */
@@ -323,6 +348,7 @@ final class ShardLog implements PartitionLog {
     }
 
     void delete() {
+        countProducers(0);
         deleted = true;
         generation++;
         recent.clear();

@@ -17,6 +17,7 @@ public record StoreSettings(
         Path journalDir,
         long journalBytes,
         long tailBytes,
+        StoreHeap heap,
         @Nullable Long reserveBytes) {
     public static final long DEFAULT_JOURNAL_BYTES = 256L << 20;
     public static final long DEFAULT_TAIL_BYTES = 64L << 20;
@@ -39,19 +40,23 @@ public record StoreSettings(
 
     /** The default sizes, with the journal in the data directory. */
     public static StoreSettings in(Path dataDir) {
-        return new StoreSettings(dataDir, dataDir, DEFAULT_JOURNAL_BYTES, DEFAULT_TAIL_BYTES, null);
+        return new StoreSettings(dataDir, dataDir, DEFAULT_JOURNAL_BYTES, DEFAULT_TAIL_BYTES, StoreHeap.DEFAULT, null);
     }
 
     public StoreSettings withJournalDir(Path directory) {
-        return new StoreSettings(dataDir, directory, journalBytes, tailBytes, reserveBytes);
+        return new StoreSettings(dataDir, directory, journalBytes, tailBytes, heap, reserveBytes);
     }
 
     public StoreSettings withSizes(long newJournalBytes, long newTailBytes) {
-        return new StoreSettings(dataDir, journalDir, newJournalBytes, newTailBytes, reserveBytes);
+        return new StoreSettings(dataDir, journalDir, newJournalBytes, newTailBytes, heap, reserveBytes);
     }
 
     public StoreSettings withReserve(@Nullable Long bytes) {
-        return new StoreSettings(dataDir, journalDir, journalBytes, tailBytes, bytes);
+        return new StoreSettings(dataDir, journalDir, journalBytes, tailBytes, heap, bytes);
+    }
+
+    public StoreSettings withHeap(StoreHeap newHeap) {
+        return new StoreSettings(dataDir, journalDir, journalBytes, tailBytes, newHeap, reserveBytes);
     }
 
     long reserveOn(long diskBytes) {

@@ -3,6 +3,7 @@ package io.highwater.broker.node;
 import io.highwater.broker.replication.ReplicationLimits;
 import io.highwater.metadata.BrokerAddresses;
 import io.highwater.metadata.Endpoint;
+import io.highwater.storage.StoreHeap;
 import io.highwater.storage.StoreSettings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,7 +16,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
 /**
- * A broker's own settings.
+ * A broker's own settings. The sizes of memory get their defaults from {@link MemoryBudget}.
  *
  * @param journalDir by default the data directory
  * @param advertisedHost how other services reach this broker
@@ -34,7 +35,9 @@ public record BrokerSettings(
         @DefaultValue Map<String, Listener> listeners,
         @Nullable Integer eventLoops,
         @DefaultValue("256MB") DataSize journalSize,
-        @DefaultValue("64MB") DataSize tailSize,
+        DataSize tailSize,
+        DataSize producerMemory,
+        DataSize compactionMemory,
         @Nullable DataSize diskReserve,
         @DefaultValue Replication replication) {
 
@@ -54,9 +57,10 @@ public record BrokerSettings(
             @DefaultValue("10s") Duration maxLag,
             @DefaultValue("1s") Duration slowAfter,
             @DefaultValue("5s") Duration preferredLeaderAfter,
-            @DefaultValue("8MB") DataSize window) {
-
+            @DefaultValue("8MB") DataSize window,
+            @DefaultValue("512") int maxUnauthenticated) {
         public Replication {
+            require(maxUnauthenticated >= 16, "highwater.replication.max-unauthenticated must be at least 16.");
             require(slowAfter.toMillis() >= 200, "highwater.replication.slow-after must be at least 200ms.");
             require(maxLag.compareTo(slowAfter) >= 0, "highwater.replication.max-lag must be at least slow-after.");
             require(
@@ -79,6 +83,8 @@ public record BrokerSettings(
         require(
                 diskReserve == null || diskReserve.toMegabytes() >= 32,
                 "highwater.disk-reserve must be at least 32MB.");
+        require(producerMemory.toMegabytes() >= 1, "highwater.producer-memory must be at least 1MB.");
+        require(compactionMemory.toMegabytes() >= 1, "highwater.compaction-memory must be at least 1MB.");
         rack = rack == null || rack.isBlank() ? null : rack.strip();
         listeners = listeners.isEmpty() ? Map.of("client", new Listener(null, null, null)) : Map.copyOf(listeners);
     }
@@ -91,6 +97,7 @@ public record BrokerSettings(
     StoreSettings store() {
         StoreSettings store = StoreSettings.in(Path.of(Objects.requireNonNull(dataDir)))
                 .withSizes(journalSize.toBytes(), tailSize.toBytes())
+                .withHeap(new StoreHeap(producerMemory.toBytes(), compactionMemory.toBytes()))
                 .withReserve(diskReserve == null ? null : diskReserve.toBytes());
         return journalDir == null || journalDir.isBlank() ? store : store.withJournalDir(Path.of(journalDir));
     }

@@ -12,7 +12,7 @@ public record GroupSettings(
         @DefaultValue("7d") Duration offsetRetention,
         @DefaultValue("10m") Duration expiryCheckInterval,
         @DefaultValue("4096") int maxOffsetMetadata,
-        @DefaultValue("64MB") DataSize memory,
+        DataSize memory,
         @DefaultValue SessionSettings sessions) {
 
     public GroupSettings {

@@ -105,7 +105,8 @@ final class RunningBroker {
                         shards.all().stream()
                                 .<ReplicationServer.Leaders>map(shard -> shard::accept)
                                 .toList(),
-                        services.secret())
+                        services.secret(),
+                        settings.replication().maxUnauthenticated())
                 .takingCalls(
                         loop -> (brokerId, link) -> transactions.shard(loop).accept(link))
                 .listen(new InetSocketAddress(bindAddress, settings.replicationPortOrDefault()));

@@ -9,6 +9,7 @@ import io.highwater.metadata.Topic;
 import io.highwater.metadata.settings.InternalTopics;
 import io.highwater.storage.BatchRules;
 import io.highwater.storage.BatchValidator;
+import io.highwater.storage.ProducedBatch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,20 +31,28 @@ public final class ProducePipeline {
     private static final long IMPATIENT_MILLIS = 10_000;
     private static final long CHEAP_REQUEST_BYTES = 4 << 20;
 
+    // How far a batch is unpacked in one place before it starts over in the next.
+    private static final long ON_LOOP_BYTES = 64 << 10;
+    private static final long ORDINARY_BYTES = 4 << 20;
+
+    private static final long TURN_NANOS = 2_000_000;
+    private static final int ORDINARY_PLACES = 2;
+
     private final Router router;
     private final TopicRules rules;
-    private final Executor validators;
+    private final Executor ordinary;
+    private final Executor heavy;
     private final LongSupplier wallClockMillis;
     private final Queue<Stage> stages = new ArrayDeque<>();
 
     /** Set after a wait in vain, so that writes to a deleted topic do not hold up the connection's other topics. */
     private boolean impatient;
 
-    /** @param validators runs the validations that would keep an event loop busy for too long */
-    public ProducePipeline(Router router, TopicRules rules, Executor validators, LongSupplier wallClockMillis) {
+    public ProducePipeline(Router router, TopicRules rules, Checkers checkers, LongSupplier wallClockMillis) {
         this.router = router;
         this.rules = rules;
-        this.validators = validators;
+        this.ordinary = new Turns(checkers.ordinary(), ORDINARY_PLACES);
+        this.heavy = new Turns(checkers.heavy(), 1);
         this.wallClockMillis = wallClockMillis;
     }
 
@@ -88,13 +97,10 @@ public final class ProducePipeline {
                 checks.add(new Check(write, new PartitionId(topic.id(), write.partition()), rules.of(image, topic)));
             }
         }
-        if (expensive(checks)) {
-            validators.execute(() -> {
-                run(checks, stage.delivery);
-                router.post(() -> advance(stage));
-            });
+        stage.unchecked.addAll(checks);
+        if (expensive(checks) || !checkAll(stage)) {
+            ordinary.execute(() -> takeTurn(stage));
         } else {
-            run(checks, stage.delivery);
             advance(stage);
         }
     }
@@ -114,22 +120,58 @@ public final class ProducePipeline {
         return packed > 1 || bytes > CHEAP_REQUEST_BYTES;
     }
 
-    private void run(List<Check> checks, Delivery delivery) {
-        long nowMillis = wallClockMillis.getAsLong();
-        for (Check check : checks) {
-            Write write = check.write();
-            try {
-                delivery.add(
-                        write, check.partition(), BatchValidator.validate(write.bytes(), check.rules(), nowMillis));
-            } catch (Refusal refusal) {
-                write.refuse(refusal);
-            } catch (RuntimeException | Error e) {
-                // Such as a codec whose native library cannot load. The writes behind this one must still move.
-                LOG.error("Validating a batch for {} failed unexpectedly", check.partition(), e);
-                write.refuse(new Refusal(
-                        ErrorCode.CORRUPT_MESSAGE, "The batch could not be read. The broker's log says why."));
+    private boolean checkAll(Stage stage) {
+        while (!stage.unchecked.isEmpty()) {
+            if (!checkNext(stage, ON_LOOP_BYTES)) {
+                return false;
             }
         }
+        return true;
+    }
+
+    private void takeTurn(Stage stage) {
+        long startNanos = System.nanoTime();
+        do {
+            if (!checkNext(stage, ORDINARY_BYTES)) {
+                heavy.execute(() -> {
+                    checkNext(stage, Long.MAX_VALUE);
+                    endTurn(stage);
+                });
+                return;
+            }
+        } while (!stage.unchecked.isEmpty() && System.nanoTime() - startNanos < TURN_NANOS);
+        endTurn(stage);
+    }
+
+    private void endTurn(Stage stage) {
+        if (stage.unchecked.isEmpty()) {
+            router.post(() -> advance(stage));
+        } else {
+            ordinary.execute(() -> takeTurn(stage));
+        }
+    }
+
+    /** Returns false, and leaves the batch unchecked, if it unpacks to more than the allowance. */
+    private boolean checkNext(Stage stage, long allowanceBytes) {
+        Check check = stage.unchecked.element();
+        Write write = check.write();
+        try {
+            ProducedBatch batch = BatchValidator.validateWithin(
+                    write.bytes(), check.rules(), wallClockMillis.getAsLong(), allowanceBytes);
+            if (batch == null) {
+                return false;
+            }
+            stage.delivery.add(write, check.partition(), batch);
+        } catch (Refusal refusal) {
+            write.refuse(refusal);
+        } catch (RuntimeException | Error e) {
+            // Such as a codec whose native library cannot load. The writes behind this one must still move.
+            LOG.error("Validating a batch for {} failed unexpectedly", check.partition(), e);
+            write.refuse(
+                    new Refusal(ErrorCode.CORRUPT_MESSAGE, "The batch could not be read. The broker's log says why."));
+        }
+        stage.unchecked.remove();
+        return true;
     }
 
     private void advance(Stage validated) {
@@ -144,6 +186,7 @@ public final class ProducePipeline {
     private static final class Stage {
         final Production production;
         final Delivery delivery;
+        final Queue<Check> unchecked = new ArrayDeque<>();
         boolean ready;
 
         Stage(Production production, Delivery delivery) {

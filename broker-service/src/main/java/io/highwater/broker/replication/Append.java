@@ -12,7 +12,7 @@ public interface Append extends Outcome<Appended> {
 
     Acks acks();
 
-    /** True for the small writes that let consumers go on and transactions end while a disk is nearly full. */
+    /** True for the small writes that let consumers go on and transactions end while a disk, or the memory for producers, is nearly full. */
     default boolean mayUseReserve() {
         return false;
     }
@@ -28,6 +28,9 @@ public interface Append extends Outcome<Appended> {
 
     /** Called when its turn has come. What it checks here still holds when it is appended. */
     default Appended writeTo(PartitionLog log, int leaderEpoch) {
+        if (!mayUseReserve()) {
+            log.requireRoomForProducer(batch().producerId());
+        }
         return log.appendAsLeader(batch(), leaderEpoch);
     }
 

@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReplicationServer {
     private final Loops loops;
     private final ClusterSecret secret;
+    private final Strangers strangers;
     private final Map<String, Destination<?, ?>> byPath = new HashMap<>();
 
     /** What takes one kind of stream on one loop. */
@@ -47,7 +48,8 @@ public final class ReplicationServer {
     private record Destination<Q, A>(StreamKind<Q, A> kind, Loop loop, Acceptor<Q, A> acceptor) {}
 
     /** @param shards one for each loop, in the same order */
-    public ReplicationServer(Loops loops, List<Leaders> shards, ClusterSecret secret) {
+    public ReplicationServer(Loops loops, List<Leaders> shards, ClusterSecret secret, int maxUnauthenticated) {
+        this.strangers = new Strangers(maxUnauthenticated);
         this.loops = loops;
         this.secret = secret;
         serve(StreamKind.REPLICATION, shards);
@@ -78,7 +80,8 @@ public final class ReplicationServer {
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        StreamConnection.install(channel, true, new AcceptingEnd());
+                        StreamConnection.install(channel, true, new AcceptingEnd(channel));
+                        strangers.arrived(channel);
                     }
                 })
                 .bind(address)
@@ -96,7 +99,12 @@ public final class ReplicationServer {
     }
 
     private final class AcceptingEnd implements StreamConnection.End {
+        private final Channel channel;
         private @Nullable Session<?, ?> session;
+
+        AcceptingEnd(Channel channel) {
+            this.channel = channel;
+        }
 
         @Override
         public void connected(StreamConnection connection) {}
@@ -110,6 +118,7 @@ public final class ReplicationServer {
             } else if (destination == null || brokerId == null) {
                 refuse(connection, HttpResponseStatus.NOT_FOUND);
             } else {
+                strangers.authenticated(channel);
                 connection.sendHeaders(status(HttpResponseStatus.OK), false);
                 connection.accept();
                 connection.closeWhenSilent();

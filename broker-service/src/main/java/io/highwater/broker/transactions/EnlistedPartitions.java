@@ -2,29 +2,40 @@ package io.highwater.broker.transactions;
 
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
+import java.util.concurrent.atomic.AtomicInteger;
 
-/** Bounds the partitions that one coordinator's unfinished transactions have together, and so the heap that they take. */
+/** One coordinator's part in the bound on the partitions of a broker's unfinished transactions, and so on their heap. */
 final class EnlistedPartitions {
-    /** About 6 MB. */
-    static final int MOST = 60_000;
+    private final AtomicInteger ofBroker;
+    private final int most;
+    private int own;
 
-    private int count;
+    EnlistedPartitions(AtomicInteger ofBroker, int most) {
+        this.ofBroker = ofBroker;
+        this.most = most;
+    }
 
     void add(int more) {
-        if (more > 0 && more > MOST - count) {
+        if (more > 0 && more > most - ofBroker.get()) {
             throw new Refusal(
                     ErrorCode.POLICY_VIOLATION,
-                    "The open transactions of one coordinator can have at most " + MOST + " partitions together.");
+                    "The open transactions that one broker coordinates can have at most " + most
+                            + " partitions together (highwater.transactions.max-partitions).");
         }
-        count += more;
+        restore(more);
     }
 
     /** What is stored is taken up whatever it adds up to. */
     void restore(int stored) {
-        count += stored;
+        own += stored;
+        ofBroker.addAndGet(stored);
     }
 
     void remove(int fewer) {
-        count -= fewer;
+        restore(-fewer);
+    }
+
+    void removeAll() {
+        remove(own);
     }
 }

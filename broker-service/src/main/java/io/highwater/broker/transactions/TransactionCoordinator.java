@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,7 @@ public final class TransactionCoordinator implements CoordinatorState {
     final TransactionLimits limits;
     final Calls calls;
     final TransactionLog log;
-    final EnlistedPartitions enlisted = new EnlistedPartitions();
+    final EnlistedPartitions enlisted;
     final Endings endings;
     private final Supplier<OptionalLong> producerIds;
     /** The least recently changed comes first. */
@@ -49,6 +50,7 @@ public final class TransactionCoordinator implements CoordinatorState {
     TransactionCoordinator(
             CoordinatorContext context,
             TransactionLimits limits,
+            AtomicInteger brokersPartitions,
             Calls calls,
             Supplier<OptionalLong> producerIds,
             Endings endings) {
@@ -58,6 +60,7 @@ public final class TransactionCoordinator implements CoordinatorState {
         this.calls = calls;
         this.producerIds = producerIds;
         log = new TransactionLog(context);
+        enlisted = new EnlistedPartitions(brokersPartitions, limits.maxPartitions());
     }
 
     @Override
@@ -71,6 +74,11 @@ public final class TransactionCoordinator implements CoordinatorState {
                 (name, transaction) -> admit(name, transaction, stored.partitions.getOrDefault(name, Set.of())));
         stored.transactions.clear();
         stored.partitions.clear();
+    }
+
+    @Override
+    public void unloaded() {
+        enlisted.removeAll();
     }
 
     /** @param caller the identity of a producer that wants a new epoch; null for a new producer */

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
 /** A broker's part in transactions, as requests reach it from any thread. */
@@ -55,8 +56,14 @@ public final class Transactions {
             int loop = calls.size();
             calls.add(new Calls((route, receiver) -> connect(loop, route, receiver), host.replicas()::image));
         }
+        AtomicInteger enlisted = new AtomicInteger();
         coordinators = broker.run(context -> new TransactionCoordinator(
-                context, limits, calls.get(context.partition().shard(hosts.size())), broker::newProducerId, endings));
+                context,
+                limits,
+                enlisted,
+                calls.get(context.partition().shard(hosts.size())),
+                broker::newProducerId,
+                endings));
         for (int loop = 0; loop < hosts.size(); loop++) {
             shards.add(new TransactionShard(hosts.get(loop), calls.get(loop), coordinators, groups));
         }

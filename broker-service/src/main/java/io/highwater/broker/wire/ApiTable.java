@@ -75,7 +75,7 @@ final class ApiTable {
         serve(ApiKeys.LIST_OFFSETS, 1, 11, new ListOffsetsHandler());
         serve(ApiKeys.DELETE_RECORDS, 0, 2, new DeleteRecordsHandler());
         serve(ApiKeys.DESCRIBE_LOG_DIRS, 1, 5, new DescribeLogDirsHandler(broker));
-        serve(ApiKeys.METADATA, 0, 13, new MetadataHandler(broker));
+        serve(ApiKeys.METADATA, 0, 13, new MetadataHandler(broker, settings));
         serve(ApiKeys.API_VERSIONS, 0, 5, apiVersions);
         serve(ApiKeys.CREATE_TOPICS, 2, 7, new CreateTopicsHandler(broker));
         serve(ApiKeys.DELETE_TOPICS, 1, 6, new DeleteTopicsHandler(broker));

@@ -6,6 +6,7 @@ import io.highwater.broker.fetch.SessionSlots;
 import io.highwater.broker.loop.LocalBroker;
 import io.highwater.broker.loop.Loop;
 import io.highwater.broker.loop.Loops;
+import io.highwater.broker.produce.Checkers;
 import io.highwater.broker.produce.ProducePipeline;
 import io.highwater.broker.produce.TopicRules;
 import io.highwater.broker.route.LoopRouter;
@@ -26,8 +27,10 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** Serves Kafka clients on any number of listeners, which share one set of limits. */
 public final class KafkaServer implements AutoCloseable {
@@ -36,8 +39,8 @@ public final class KafkaServer implements AutoCloseable {
     private final SessionSlots sessionSlots;
     private final List<Router> routers = new ArrayList<>();
     private final List<TopicRules> rules = new ArrayList<>();
-    private final ExecutorService validators =
-            Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), new DaemonThreads("validator"));
+    private final ExecutorService ordinaryChecks;
+    private final ExecutorService heavyChecks = threads("heavy-check", 1);
 
     public KafkaServer(
             Loops loops,
@@ -46,6 +49,7 @@ public final class KafkaServer implements AutoCloseable {
             Transactions transactions,
             KafkaSettings settings,
             MeterRegistry meters) {
+        ordinaryChecks = threads("check", settings.checkThreads());
         transport = new Transport(loops, settings.limits(), meters);
         apis = new ApiTable(broker, groups, transactions, settings, meters);
         sessionSlots = new SessionSlots(
@@ -66,7 +70,11 @@ public final class KafkaServer implements AutoCloseable {
                 Router router = routers.get(loop.index());
                 Client client = new Client(
                         new Listener(listenerName),
-                        new ProducePipeline(router, rules.get(loop.index()), validators, System::currentTimeMillis),
+                        new ProducePipeline(
+                                router,
+                                rules.get(loop.index()),
+                                new Checkers(ordinaryChecks, heavyChecks),
+                                System::currentTimeMillis),
                         new Fetcher(router, sessionSlots, room),
                         new OffsetLookups(router));
                 return new Served(apis, client);
@@ -84,7 +92,20 @@ public final class KafkaServer implements AutoCloseable {
     @Override
     public void close() {
         transport.close();
-        validators.shutdown();
+        ordinaryChecks.shutdownNow();
+        heavyChecks.shutdownNow();
+    }
+
+    /** Each connection has only a few tasks in the queue. Those that follow the shutdown have nobody to answer. */
+    private static ExecutorService threads(String name, int count) {
+        return new ThreadPoolExecutor(
+                count,
+                count,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                new DaemonThreads(name),
+                new ThreadPoolExecutor.DiscardPolicy());
     }
 
     private record Served(ApiTable apis, Client client) implements Dispatcher {

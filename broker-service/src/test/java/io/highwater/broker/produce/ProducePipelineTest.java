@@ -26,8 +26,9 @@ class ProducePipelineTest {
     private final List<Append> gated = new ArrayList<>();
     private final FakeBroker broker = new FakeBroker();
     private final Deque<Runnable> validations = new ArrayDeque<>();
+    private final Deque<Runnable> heavy = new ArrayDeque<>();
     private final ProducePipeline pipeline =
-            new ProducePipeline(broker, new TopicRules(1 << 20), validations::add, () -> 0);
+            new ProducePipeline(broker, new TopicRules(8 << 20), new Checkers(validations::add, heavy::add), () -> 0);
     private final List<String> events = new ArrayList<>();
 
     ProducePipelineTest() {
@@ -110,9 +111,55 @@ class ProducePipelineTest {
         assertThat(validations).hasSize(2);
         assertThat(appendedSizes()).isEmpty();
 
-        validations.forEach(Runnable::run);
-
+        runAll(validations);
         assertThat(appendedSizes()).hasSize(60);
+    }
+
+    private static void runAll(Deque<Runnable> tasks) {
+        while (!tasks.isEmpty()) {
+            tasks.remove().run();
+        }
+    }
+
+    private static Write zeros(int bytes) {
+        return new Write(
+                new TopicRef.ByName("t"),
+                0,
+                MemoryRecords.withRecords(Compression.gzip().build(), new SimpleRecord(0, new byte[bytes]))
+                        .buffer());
+    }
+
+    @Test
+    void aTinyBatchThatUnpacksToMuchLeavesTheLoop() {
+        Write dense = zeros(500_000);
+        assertThat(dense.sizeBytes()).isLessThan(1024);
+
+        submit("dense", dense);
+
+        assertThat(appendedSizes()).isEmpty();
+        runAll(validations);
+        assertThat(appendedSizes()).containsExactly(dense.sizeBytes());
+    }
+
+    @Test
+    void aConnectionHasFewChecksInTheSharedQueuesAndItsLargestRunApart() {
+        Write large = zeros(5 << 20);
+        Write tooLarge = zeros(9 << 20);
+        submit("large", large, tooLarge);
+        for (int i = 0; i < 5; i++) {
+            submit("more", new Write(large.topic(), 0, tooLarge.bytes()));
+        }
+        assertThat(validations).hasSize(2);
+
+        runAll(validations);
+        assertThat(heavy).hasSize(1);
+        while (!heavy.isEmpty()) {
+            runAll(heavy);
+            runAll(validations);
+        }
+
+        assertThat(appendedSizes()).containsExactly(large.sizeBytes());
+        assertThat(tooLarge.refusal()).hasMessageContaining("highwater.kafka.max-unpacked-batch-size");
     }
 
     @Test

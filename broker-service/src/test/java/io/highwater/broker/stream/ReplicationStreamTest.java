@@ -1,6 +1,7 @@
 package io.highwater.broker.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.highwater.broker.loop.Loop;
@@ -22,7 +23,9 @@ import io.highwater.storage.EpochEnd;
 import io.highwater.storage.Marker;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -45,6 +48,8 @@ class ReplicationStreamTest {
     private static final String CLOSED = "closed";
     private static final PartitionId PARTITION = new PartitionId(UUID.randomUUID(), 3);
 
+    private static final int STRANGERS = 4;
+
     private final Loops leaderLoops = new Loops(2);
     private final Loops followerLoops = new Loops(1);
     private final Loop followerLoop = followerLoops.all().get(0);
@@ -60,7 +65,7 @@ class ReplicationStreamTest {
             accepted.add(link);
             return receiver(atLeader, message -> message);
         };
-        port = new ReplicationServer(leaderLoops, List.of(leaders, leaders), SECRET)
+        port = new ReplicationServer(leaderLoops, List.of(leaders, leaders), SECRET, STRANGERS)
                 .takingCalls(loop -> (brokerId, link) -> {
                     callers.add(link);
                     return receiver(atLeader, message -> message);
@@ -72,6 +77,51 @@ class ReplicationStreamTest {
     void stop() {
         leaderLoops.close();
         followerLoops.close();
+    }
+
+    @Test
+    void theOldestConnectionWithoutTheSecretGivesWayAndStreamsDoNot() throws Exception {
+        connect(SECRET, "127.0.0.1", 0, List.of(new ToLeader.Credit(1)));
+        next(atLeader);
+        Link<ToFollower> link = next(accepted);
+        List<Socket> strangers = new ArrayList<>();
+        for (int i = 0; i <= STRANGERS; i++) {
+            strangers.add(stranger());
+        }
+
+        strangers.get(0).getInputStream().readAllBytes();
+
+        leaderLoops.all().get(0).execute(() -> link.send(new ToFollower.Watermark(7, 42, 13)));
+        assertThat(next(atFollower)).isEqualTo(new ToFollower.Watermark(7, 42, 13));
+        for (Socket stranger : strangers) {
+            stranger.close();
+        }
+    }
+
+    @Test
+    void aLargeFrameIsNotGatheredBeforeTheSecret() throws Exception {
+        try (Socket stranger = stranger()) {
+            byte[] preface = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".getBytes(StandardCharsets.US_ASCII);
+            // The header of a SETTINGS frame that HTTP/2 allows, and as much of it as takes the connection past its
+            // limit.
+            stranger.getOutputStream()
+                    .write(ByteBuffer.allocate(Strangers.MAX_BYTES + 1)
+                            .put(preface)
+                            .putInt(12_000 << 8 | 4)
+                            .array());
+
+            assertThatCode(() -> stranger.getInputStream().readAllBytes())
+                    .as("reading until it is closed")
+                    .doesNotThrowAnyException();
+        }
+    }
+
+    /** Returns once the server has greeted it. */
+    private Socket stranger() throws IOException {
+        Socket socket = new Socket("127.0.0.1", port);
+        socket.setSoTimeout(30_000);
+        assertThat(socket.getInputStream().read()).isNotNegative();
+        return socket;
     }
 
     @Test
@@ -196,7 +246,7 @@ class ReplicationStreamTest {
 
     @Test
     void aPortInUseIsNamed() {
-        ReplicationServer second = new ReplicationServer(leaderLoops, List.of(), SECRET);
+        ReplicationServer second = new ReplicationServer(leaderLoops, List.of(), SECRET, STRANGERS);
 
         assertThatThrownBy(() -> second.listen(new InetSocketAddress("127.0.0.1", port)))
                 .hasMessageContaining("127.0.0.1:" + port)

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -36,7 +37,8 @@ class TransactionCoordinatorTest {
     private static final String ID = "id";
     private static final int TIMEOUT_MILLIS = 10_000;
     private static final long EXPIRY_MILLIS = 2 * TransactionCoordinator.CROWDED_EXPIRY_MILLIS;
-    private static final TransactionLimits LIMITS = new TransactionLimits(60_000, EXPIRY_MILLIS, 100_000);
+    private static final TransactionLimits LIMITS = new TransactionLimits(60_000, EXPIRY_MILLIS, 100_000, 60_000);
+    private final AtomicInteger enlisted = new AtomicInteger();
     private static final boolean NEWER = true;
     private static final boolean OLDER = false;
 
@@ -54,6 +56,7 @@ class TransactionCoordinatorTest {
             context -> new TransactionCoordinator(
                     context,
                     LIMITS,
+                    enlisted,
                     calls,
                     () -> idsInStock ? OptionalLong.of(nextProducerId++) : OptionalLong.empty(),
                     new Endings()));
@@ -225,7 +228,7 @@ class TransactionCoordinatorTest {
 
     @Test
     void openTransactionsShareALimitOnPartitionsThatOutlastsAFailoverAndIsFreedByTheirEnd() {
-        int size = EnlistedPartitions.MOST / 10;
+        int size = LIMITS.maxPartitions() / 10;
         UUID wide = rig.createTopic("wide", size).id();
         List<PartitionId> all = IntStream.range(0, size)
                 .mapToObj(index -> new PartitionId(wide, index))

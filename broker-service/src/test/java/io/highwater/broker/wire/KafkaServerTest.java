@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.highwater.broker.coordinator.FakeLog;
 import io.highwater.broker.loop.Loops;
+import io.highwater.broker.node.MemoryBudget;
 import io.highwater.broker.transactions.Transactions;
 import io.highwater.broker.wire.api.KafkaSettings;
 import io.highwater.broker.wire.groups.GroupServices;
@@ -20,7 +21,9 @@ import org.springframework.boot.context.properties.source.MapConfigurationProper
 
 class KafkaServerTest {
     private static KafkaSettings settings(Map<String, String> given) {
-        return new Binder(new MapConfigurationPropertySource(given))
+        return new Binder(
+                        new MapConfigurationPropertySource(given),
+                        new MapConfigurationPropertySource(new MemoryBudget(512 << 20, 512 << 20, 2).defaults()))
                 .bindOrCreate("highwater.kafka", KafkaSettings.class);
     }
 

@@ -29,6 +29,9 @@ final class PeerListener implements AutoCloseable {
 
     static final String RECIPIENT = "Highwater-Recipient";
 
+    static final int MAX_CONNECTIONS = 256;
+    private static final int MAX_HEADER_BYTES = 8 << 10;
+
     private final HttpServer http;
     private final ExecutorService threads = Executors.newCachedThreadPool(new DaemonThreads("raft-listener"));
     private final ClusterSecret secret;
@@ -45,6 +48,9 @@ final class PeerListener implements AutoCloseable {
         // The JDK's server takes its options only this way. With Nagle's algorithm each reply would wait for 40 ms.
         System.setProperty("sun.net.httpserver.nodelay", "true");
         System.setProperty("sun.net.httpserver.maxReqTime", "30");
+        // Before its secret is checked, a connection costs a thread and the headers that it has sent.
+        System.getProperties().putIfAbsent("jdk.httpserver.maxConnections", String.valueOf(MAX_CONNECTIONS));
+        System.setProperty("sun.net.httpserver.maxReqHeaderSize", String.valueOf(MAX_HEADER_BYTES));
         int port = settings.address(settings.nodeId()).orElseThrow().port();
         try {
             http = HttpServer.create(new InetSocketAddress(settings.bindAddress(), port), 0);

@@ -28,7 +28,8 @@ import java.util.stream.IntStream;
 final class Coordination {
     private static final long DAY_MILLIS = 86_400_000;
     private static final GroupLimits GROUPS = new GroupLimits(DAY_MILLIS, DAY_MILLIS, 100, 1 << 20);
-    private static final TransactionLimits TRANSACTIONS = new TransactionLimits(DAY_MILLIS, DAY_MILLIS, 1 << 20);
+    private static final TransactionLimits TRANSACTIONS =
+            new TransactionLimits(DAY_MILLIS, DAY_MILLIS, 1 << 20, 60_000);
 
     final CallNetwork calls;
     private final Cluster cluster;

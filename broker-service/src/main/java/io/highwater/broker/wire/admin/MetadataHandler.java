@@ -3,6 +3,7 @@ package io.highwater.broker.wire.admin;
 import io.highwater.broker.loop.LocalBroker;
 import io.highwater.broker.wire.api.Client;
 import io.highwater.broker.wire.api.Handler;
+import io.highwater.broker.wire.api.KafkaSettings;
 import io.highwater.broker.wire.api.KafkaTerms;
 import io.highwater.broker.wire.api.Listener;
 import io.highwater.broker.wire.api.TopicCreator;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.MetadataRequestData;
@@ -30,17 +32,23 @@ import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseBrok
 import org.apache.kafka.common.message.MetadataResponseData.MetadataResponsePartition;
 import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseTopic;
 import org.apache.kafka.common.protocol.Errors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Describes the live brokers and some or all topics, and creates missing topics for clients that allow it. */
 public final class MetadataHandler implements Handler<MetadataRequestData> {
+    private static final Logger LOG = LoggerFactory.getLogger(MetadataHandler.class);
     private static final short FIRST_WITH_LISTENER_ERROR = 6;
     private static final short LAST_WITH_CLUSTER_OPERATIONS = 10;
     private static final short FIRST_WITH_TOPIC_IDS = 12;
 
     private final LocalBroker broker;
     private final TopicCreator creator;
+    private final int autoCreateUpTo;
+    private final AtomicBoolean refusing = new AtomicBoolean();
 
-    public MetadataHandler(LocalBroker broker) {
+    public MetadataHandler(LocalBroker broker, KafkaSettings settings) {
+        this.autoCreateUpTo = settings.autoCreateUpTo();
         this.broker = broker;
         this.creator = new TopicCreator(broker);
     }
@@ -84,8 +92,9 @@ public final class MetadataHandler implements Handler<MetadataRequestData> {
             errorsIfMissing.computeIfAbsent(
                     topic.name(), name -> errorIfMissing(name, create && image.topic(name) == null));
         }
-        exchange.replyWhen(CompletableFuture.allOf(errorsIfMissing.values().toArray(CompletableFuture[]::new))
-                .thenApply(settled -> view.ofNames(broker.image(), errorsIfMissing)));
+        exchange.replyWhen(
+                CompletableFuture.allOf(errorsIfMissing.values().toArray(CompletableFuture[]::new)),
+                () -> view.ofNames(broker.image(), errorsIfMissing));
     }
 
     private CompletableFuture<ErrorCode> errorIfMissing(String name, boolean create) {
@@ -94,7 +103,21 @@ public final class MetadataHandler implements Handler<MetadataRequestData> {
         } catch (Refusal illegal) {
             return CompletableFuture.completedFuture(illegal.code());
         }
-        return create ? creator.create(name) : CompletableFuture.completedFuture(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+        return create && roomFor(name)
+                ? creator.create(name)
+                : CompletableFuture.completedFuture(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+    }
+
+    /** A client that invents names must not use up the replicas that the cluster may have. The reply has no room for a reason. */
+    private boolean roomFor(String name) {
+        boolean full = !InternalTopics.includes(name) && broker.image().topics().size() >= autoCreateUpTo;
+        if (!refusing.getAndSet(full) && full) {
+            LOG.warn(
+                    "Not creating topics on first use, starting with {}: the cluster has {} or more (highwater.kafka.auto-create-up-to)",
+                    name,
+                    autoCreateUpTo);
+        }
+        return !full;
     }
 
     /** Renders an image for one request. */

@@ -7,8 +7,12 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
 /**
- * The Kafka listener's settings.
+ * The Kafka listener's settings. Those without a default here get one from the broker's memory budget.
  *
+ * @param maxDecodedSize the heap that one request's fields may take
+ * @param decodedMemory the heap for the fields of all requests that are not answered yet
+ * @param checkThreads how many compressed batches are checked at once
+ * @param autoCreateUpTo the number of topics in the cluster from which none is created on first use
  * @param maxUnpackedBatchSize the most that a compressed batch may unpack to
  * @param requestMemory shared by the requests of all connections
  * @param replyMemory shared by the unsent replies of all connections
@@ -18,20 +22,28 @@ import org.springframework.util.unit.DataSize;
  */
 @ConfigurationProperties("highwater.kafka")
 public record KafkaSettings(
-        @DefaultValue("100MB") DataSize maxRequestSize,
+        DataSize maxRequestSize,
+        @DefaultValue("16MB") DataSize maxDecodedSize,
         @DefaultValue("256MB") DataSize maxUnpackedBatchSize,
-        @DefaultValue("64MB") DataSize requestMemory,
-        @DefaultValue("64MB") DataSize replyMemory,
+        DataSize requestMemory,
+        DataSize decodedMemory,
+        DataSize replyMemory,
         @DefaultValue("16MB") DataSize connectionMemory,
-        @DefaultValue("20000") int maxConnections,
+        int maxConnections,
         @DefaultValue("10m") Duration idleTimeout,
         @DefaultValue("60s") Duration requestDeadline,
-        @DefaultValue("100000") int fetchSessionPartitions) {
+        int fetchSessionPartitions,
+        int checkThreads,
+        @DefaultValue("5000") int autoCreateUpTo) {
 
     public KafkaSettings {
         requireSize("max-request-size", maxRequestSize, DataSize.ofKilobytes(1), DataSize.ofGigabytes(1));
         requireSize("max-unpacked-batch-size", maxUnpackedBatchSize, DataSize.ofKilobytes(1), DataSize.ofGigabytes(2));
         requireSize("request-memory", requestMemory, DataSize.ofMegabytes(1), DataSize.ofTerabytes(1));
+        requireSize("max-decoded-size", maxDecodedSize, DataSize.ofMegabytes(2), DataSize.ofGigabytes(1));
+        requireSize("decoded-memory", decodedMemory, DataSize.ofMegabytes(1), DataSize.ofTerabytes(1));
+        require(checkThreads >= 1, "check-threads", "at least 1", checkThreads);
+        require(autoCreateUpTo >= 0, "auto-create-up-to", "at least 0", autoCreateUpTo);
         requireSize("reply-memory", replyMemory, DataSize.ofMegabytes(1), DataSize.ofTerabytes(1));
         requireSize("connection-memory", connectionMemory, DataSize.ofKilobytes(64), DataSize.ofGigabytes(1));
         require(maxConnections >= 1, "max-connections", "at least 1", maxConnections);
@@ -54,7 +66,9 @@ public record KafkaSettings(
     public ConnectionLimits limits() {
         return new ConnectionLimits(
                 (int) maxRequestSize.toBytes(),
+                maxDecodedSize.toBytes(),
                 requestMemory.toBytes(),
+                decodedMemory.toBytes(),
                 replyMemory.toBytes(),
                 (int) connectionMemory.toBytes(),
                 maxConnections,

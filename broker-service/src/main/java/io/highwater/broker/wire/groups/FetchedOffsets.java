@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Fills in the reply to one OffsetFetch, group by group, on the loops of their coordinators. */
 final class FetchedOffsets {
     /** A request can name one large group, or one partition with long metadata, over and over. */
-    private static final long MAX_REPLY_BYTES = 32 << 20;
+    private static final long MAX_REPLY_BYTES = 16 << 20;
 
     /** A reply up to this size is built whatever the others hold. */
     private static final long SMALL_REPLY_BYTES = 16 << 10;
@@ -116,7 +116,7 @@ final class FetchedOffsets {
         if (own > MAX_REPLY_BYTES) {
             throw new Refusal(ErrorCode.INVALID_REQUEST, "The reply would be too large. Ask for fewer groups.");
         }
-        if (own > SMALL_REPLY_BYTES && all > 2 * MAX_REPLY_BYTES) {
+        if (own > SMALL_REPLY_BYTES && all > MAX_REPLY_BYTES) {
             throw new Refusal(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS, "Other replies hold the memory. Try again.");
         }
     }

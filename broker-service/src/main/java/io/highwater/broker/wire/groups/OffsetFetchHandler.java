@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.apache.kafka.common.message.OffsetFetchRequestData;
 import org.apache.kafka.common.message.OffsetFetchRequestData.OffsetFetchRequestGroup;
 import org.apache.kafka.common.message.OffsetFetchRequestData.OffsetFetchRequestTopic;
@@ -21,6 +22,7 @@ import org.apache.kafka.common.message.OffsetFetchResponseData.OffsetFetchRespon
 import org.apache.kafka.common.message.OffsetFetchResponseData.OffsetFetchResponsePartitions;
 import org.apache.kafka.common.message.OffsetFetchResponseData.OffsetFetchResponseTopic;
 import org.apache.kafka.common.message.OffsetFetchResponseData.OffsetFetchResponseTopics;
+import org.apache.kafka.common.protocol.ApiMessage;
 
 /** Gives groups' committed offsets. The versions that name one group are served as a list of one. */
 public final class OffsetFetchHandler implements Handler<OffsetFetchRequestData> {
@@ -42,9 +44,11 @@ public final class OffsetFetchHandler implements Handler<OffsetFetchRequestData>
                 new FetchedOffsets(version >= FIRST_WITH_TOPIC_IDS, request.requireStable(), allRepliesBytes);
         if (version < FIRST_WITH_MANY_GROUPS) {
             OffsetFetchResponseGroup answer = new OffsetFetchResponseGroup();
-            exchange.replyWhen(fetch(asGroup(request), fetched, answer)
-                    .whenComplete((done, failure) -> fetched.release())
-                    .thenApply(done -> ofOneGroup(request, version, answer)));
+            reply(
+                    exchange,
+                    fetch(asGroup(request), fetched, answer),
+                    fetched,
+                    () -> ofOneGroup(request, version, answer));
             return;
         }
         OffsetFetchResponseData response = new OffsetFetchResponseData();
@@ -54,9 +58,14 @@ public final class OffsetFetchHandler implements Handler<OffsetFetchRequestData>
             response.groups().add(answer);
             steps.add(fetch(group, fetched, answer));
         }
-        exchange.replyWhen(CompletableFuture.allOf(steps.toArray(CompletableFuture<?>[]::new))
-                .whenComplete((done, failure) -> fetched.release())
-                .thenApply(done -> response));
+        reply(exchange, CompletableFuture.allOf(steps.toArray(CompletableFuture<?>[]::new)), fetched, () -> response);
+    }
+
+    /** The offsets count until they are encoded, which can be a turn of the loop after they were gathered. */
+    private static void reply(
+            Exchange exchange, CompletableFuture<?> gathered, FetchedOffsets fetched, Supplier<ApiMessage> message) {
+        exchange.replyWhen(gathered, message);
+        gathered.whenCompleteAsync((done, failure) -> fetched.release(), exchange.loop());
     }
 
     private CompletableFuture<?> fetch(

@@ -10,8 +10,9 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
 import io.netty.channel.socket.SocketChannel;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.Queue;
+import java.util.Deque;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -39,17 +40,21 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final Loop loop;
     private final ConnectionLimits limits;
     private final RequestBudget requests;
+    private final DecodeBudget decoded;
     private final ReplyBudget replies;
     private final FrameReader reader;
     private final ReplyWriter writer;
     private final Dispatcher dispatcher;
-    private final Queue<Exchange> inFlight = new ArrayDeque<>();
+    private final Deque<Exchange> inFlight = new ArrayDeque<>();
     private final Runnable advance = this::advance;
+    private final Runnable decodeAgain = this::decodeAgain;
+    private final Progress progress = new Progress();
 
     private @Nullable Frame next;
     private long decodedBytes;
     private boolean advanceQueued;
     private boolean paused;
+    private boolean awaitingHeap;
 
     /** Set when the client's own earlier requests or replies hold it up. */
     private boolean heldBack;
@@ -68,15 +73,15 @@ final class Connection extends ChannelInboundHandlerAdapter {
             SocketChannel channel,
             Loop loop,
             ConnectionLimits limits,
-            RequestBudget requests,
-            ReplyBudget replies,
+            Budgets budgets,
             Dispatcher.Factory dispatchers) {
         this.channel = channel;
         this.peer = String.valueOf(channel.remoteAddress());
         this.loop = loop;
         this.limits = limits;
-        this.requests = requests;
-        this.replies = replies;
+        this.requests = budgets.requests();
+        this.decoded = budgets.decoded();
+        this.replies = budgets.replies();
         this.reader = new FrameReader(
                 channel.alloc(), requests, limits.maxRequestBytes(), () -> loop.execute(this::advanceSoon));
         this.writer = new ReplyWriter(channel, replies, limits.connectionBytes(), this::replySent);
@@ -88,6 +93,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
     public void channelRead(ChannelHandlerContext context, Object target) {
         ((ByteBuf) target).release();
         stirred = true;
+        // Only a peer that has hung up is read while paused. Many at once could bring megabytes each.
+        if (paused && requests.overrun()) {
+            abort("it hung up with unread requests that there is no room for (highwater.kafka.request-memory)");
+        }
         startRequests(true);
     }
 
@@ -125,12 +134,20 @@ final class Connection extends ChannelInboundHandlerAdapter {
         return channel.isActive();
     }
 
+    RequestDecoder decoder(ByteBuffer bytes, short apiKey) {
+        return new RequestDecoder(bytes, apiKey, limits.maxDecodedBytes(), decoded.spent());
+    }
+
+    boolean decodeBudgetSpent() {
+        return decoded.spent();
+    }
+
     void holdDecoded(long bytes) {
         decodedBytes += bytes;
         if (bytes > 0) {
-            requests.charge(bytes);
+            decoded.charge(bytes);
         } else {
-            requests.refund(-bytes);
+            decoded.refund(-bytes);
         }
     }
 
@@ -154,7 +171,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             if (hangingUp && inFlight.isEmpty()) {
                 linger();
             }
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException e) {
             channel.pipeline().fireExceptionCaught(e);
         }
     }
@@ -189,7 +206,6 @@ final class Connection extends ChannelInboundHandlerAdapter {
                     break;
                 }
                 next = null;
-                frameCompleted = true;
                 start(frame);
             }
         } catch (BadRequest bad) {
@@ -208,11 +224,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
         return reader.heldBytes() + decodedBytes > limits.connectionBytes() || memoryTight();
     }
 
-    boolean memoryTight() {
+    private boolean memoryTight() {
         return !requests.fits(0);
     }
 
     private boolean mayStart(Frame frame) {
+        if (awaitingHeap) {
+            return false;
+        }
         if (inFlight.isEmpty()) {
             return !writer.backedUp();
         }
@@ -221,11 +240,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 && apiKey == inFlight.element().apiKey()
                 && inFlight.size() < MAX_IN_FLIGHT
                 && decodedBytes < limits.connectionBytes()
+                && !decoded.spent()
                 && !writer.backedUp();
     }
 
     private static boolean isProduce(short apiKey) {
         return apiKey == ApiKeys.PRODUCE.id;
+    }
+
+    private static boolean isRebalance(short apiKey) {
+        return apiKey == ApiKeys.JOIN_GROUP.id || apiKey == ApiKeys.SYNC_GROUP.id;
     }
 
     private void start(Frame frame) {
@@ -238,23 +262,43 @@ final class Connection extends ChannelInboundHandlerAdapter {
             } else {
                 dispatcher.dispatch(exchange);
             }
+        } catch (DecodeBudget.Spent spent) {
+            inFlight.removeLast();
+            next = frame;
+            awaitingHeap = true;
+            decoded.await(decodeAgain);
+            return;
         } catch (BadRequest bad) {
             exchange.close(String.valueOf(bad.getMessage()));
         } catch (RuntimeException e) {
             exchange.fail(e);
-        } finally {
-            exchange.dispatched();
         }
+        frameCompleted = true;
+        progress.excuse();
+        exchange.dispatched();
+    }
+
+    private void decodeAgain() {
+        loop.execute(() -> {
+            awaitingHeap = false;
+            advance();
+            decoded.wakeNext();
+        });
     }
 
     private void pause(boolean pause) {
         if (pause != paused && !gone) {
             paused = pause;
+            progress.excuse();
             channel.config().setAutoRead(!pause);
         }
     }
 
     private void discardInput() {
+        if (awaitingHeap) {
+            awaitingHeap = false;
+            decoded.leave(decodeAgain);
+        }
         if (next != null) {
             next.release();
             next = null;
@@ -308,7 +352,24 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
         stirred = false;
         frameCompleted = false;
-        if (stalled && replies.tight()) {
+        boolean slow = progress.arrivesSlowly(reader.arrived(), reader.unfinishedBytes()) && !paused;
+        // How long a fetch or a rebalance waits is up to clients. All else waits for the cluster, which is no offence.
+        Exchange awaited = progress.stillAwaited(inFlight.peek());
+        boolean polling = awaited != null && awaited.apiKey() == ApiKeys.FETCH.id;
+        boolean rebalancing = awaited != null && isRebalance(awaited.apiKey());
+        if (awaited != null && rebalancing) {
+            // Its group has charged for it by now, and may be waiting for members whose requests need this very heap.
+            awaited.refundHeap();
+        }
+        boolean parked = heldBack && reader.heldBytes() >= HARMLESS_BYTES && (stalled || polling || rebalancing);
+        if (parked && requests.anyWaiting()) {
+            abort("its request cannot start, and others need the memory (highwater.kafka.request-memory)");
+        } else if (slow && requests.anyWaiting()) {
+            // Its earlier writes still get their replies, or a producer without idempotence would send them again.
+            hangUp("its request arrives too slowly, and others need the memory (highwater.kafka.request-memory)");
+        } else if (polling && decodedBytes > DecodeBudget.FREE_BYTES && decoded.anyWaiting()) {
+            abort("its fetch is waiting, and others need the memory (highwater.kafka.decoded-memory)");
+        } else if (stalled && replies.tight()) {
             abort("it is not reading its replies, and others need the memory (highwater.kafka.reply-memory)");
         } else if (nowNanos - frameSinceNanos > limits.requestDeadline().toNanos()) {
             abort("its request could not be read and started within "

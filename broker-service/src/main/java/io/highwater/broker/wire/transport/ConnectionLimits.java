@@ -5,12 +5,15 @@ import java.time.Duration;
 /**
  * What clients may take of a broker.
  *
- * @param connectionBytes the most that one connection holds of each of the two budgets, a single message aside
+ * @param maxDecodedBytes the heap that the fields of one request may take
+ * @param connectionBytes the most that one connection holds of each of the budgets, a single message aside
  * @param requestDeadline how long a request may take from its first byte to its last
  */
 public record ConnectionLimits(
         int maxRequestBytes,
+        long maxDecodedBytes,
         long requestMemoryBytes,
+        long decodedMemoryBytes,
         long replyMemoryBytes,
         int connectionBytes,
         int maxConnections,

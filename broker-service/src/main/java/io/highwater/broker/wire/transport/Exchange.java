@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.apache.kafka.common.message.ApiMessageType;
 import org.apache.kafka.common.message.RequestHeaderData;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -51,12 +52,12 @@ public final class Exchange {
     /** Called once, while the request is being dispatched, and only for a version that the codec knows. */
     public ApiMessage decode() {
         ApiMessageType type = ApiMessageType.fromApiKey(apiKey);
-        RequestDecoder decoder = new RequestDecoder(frame.bytes(), apiKey);
+        RequestDecoder decoder = connection.decoder(frame.bytes().duplicate(), apiKey);
         ApiMessage body = type.newRequest();
         try {
             clientId = new RequestHeaderData(decoder, type.requestHeaderVersion(version)).clientId();
             body.read(decoder, version);
-        } catch (BadRequest e) {
+        } catch (BadRequest | DecodeBudget.Spent e) {
             throw e;
         } catch (RuntimeException e) {
             throw new BadRequest("it sent a malformed " + type.name + " request of version " + version + ": " + e);
@@ -94,9 +95,9 @@ public final class Exchange {
         return connection.loop();
     }
 
-    /** Whether the memory for requests is spent, so that this one should not stay longer than it must. */
+    /** Whether the memory for decoded requests is spent, so that this one should not stay longer than it must. */
     public boolean memoryTight() {
-        return connection.memoryTight();
+        return connection.decodeBudgetSpent();
     }
 
     public void timeWith(Timer timer) {
@@ -111,7 +112,13 @@ public final class Exchange {
     public void reply(ApiMessage message, short replyVersion, List<StoredRecords> records) {
         try {
             reply = connection.encode(correlationId, message, replyVersion);
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (BadRequest tooLarge) {
+            records.forEach(StoredRecords::discard);
+            // A later reply must not take this one's place.
+            connection.abort(tooLarge.getMessage());
+            end();
+            return;
+        } catch (RuntimeException e) {
             records.forEach(StoredRecords::discard);
             fail(e);
             return;
@@ -130,6 +137,17 @@ public final class Exchange {
                     }
                 },
                 connection.loop());
+    }
+
+    /** Builds the reply only as it is encoded, so that many large ones never wait in the heap together. */
+    public void replyWhen(CompletableFuture<?> ready, Supplier<ApiMessage> message) {
+        ready.thenRunAsync(() -> reply(message.get()), connection.loop())
+                .exceptionallyAsync(
+                        failure -> {
+                            fail(failure);
+                            return null;
+                        },
+                        connection.loop());
     }
 
     /** Replies once the steps that fill in the message have completed, on any thread. */
@@ -159,8 +177,13 @@ public final class Exchange {
         if (latency != null) {
             latency.record(System.nanoTime() - startNanos, TimeUnit.NANOSECONDS);
         }
-        connection.holdDecoded(-heapBytes);
+        refundHeap();
         connection.advanceSoon();
+    }
+
+    void refundHeap() {
+        connection.holdDecoded(-heapBytes);
+        heapBytes = 0;
     }
 
     void dispatched() {

@@ -17,7 +17,7 @@ final class FrameReader {
     private static final int MIN_FRAME_BYTES = 10;
 
     /** Given even when the budget is spent, so that small requests always get through. */
-    private static final int FREE_BYTES = 1 << 10;
+    static final int FREE_BYTES = 1 << 10;
 
     private static final int SHARED_MIN_BYTES = 4 << 10;
     private static final int SHARED_MAX_BYTES = 256 << 10;
@@ -48,6 +48,11 @@ final class FrameReader {
     /** The memory of this connection's requests, whole or partly read. */
     long heldBytes() {
         return heldBytes;
+    }
+
+    /** The memory of the request that is partly read. */
+    int unfinishedBytes() {
+        return buffer == null ? 0 : buffer.bytes.capacity();
     }
 
     boolean midFrame() {
@@ -126,6 +131,10 @@ final class FrameReader {
             return true;
         }
         long earned = Math.max((long) arrived() * GROWTH, FREE_BYTES);
+        if (earned > ON_TRUST_BYTES && earned > wholeBytes() / GROWTH) {
+            // The last move needs both buffers at once, so it is made while the old one is small.
+            earned = wholeBytes();
+        }
         int onTrust = (int) Math.min(wholeBytes(), Math.max(earned, ON_TRUST_BYTES));
         if (flowing && ticket == null && budget.fits(onTrust)) {
             moveTo(onTrust);
@@ -134,7 +143,7 @@ final class FrameReader {
         int bytes = (int) Math.min(wholeBytes(), earned);
         if (bytes > FREE_BYTES && (ticket != null || !budget.fits(bytes))) {
             if (ticket == null) {
-                ticket = budget.newTicket(wake);
+                ticket = budget.newTicket(frameBytes, wake);
             }
             if (!budget.admit(ticket, bytes)) {
                 return false;
@@ -159,13 +168,13 @@ final class FrameReader {
 
     /** Forgets whatever has arrived and is not yet a frame. */
     void discard() {
-        dropBuffer();
-        prefixRead = 0;
-        frameBytes = 0;
         if (ticket != null) {
             budget.finish(ticket);
             ticket = null;
         }
+        dropBuffer();
+        prefixRead = 0;
+        frameBytes = 0;
     }
 
     /** With room for the next request's size, which saves a read when requests come back to back. */
@@ -173,12 +182,12 @@ final class FrameReader {
         return frameBytes + PREFIX_BYTES;
     }
 
-    private int arrived() {
+    int arrived() {
         return buffer == null ? 0 : buffer.bytes.readableBytes();
     }
 
     private ByteBuf moveTo(int capacity) {
-        Buffer fresh = new Buffer(allocator.directBuffer(capacity, capacity));
+        Buffer fresh = new Buffer(capacity);
         if (buffer != null) {
             fresh.bytes.writeBytes(buffer.bytes);
             buffer.release();
@@ -219,10 +228,10 @@ final class FrameReader {
         int users = 1;
         RequestBudget.@Nullable Ticket ticket;
 
-        Buffer(ByteBuf bytes) {
-            this.bytes = bytes;
-            heldBytes += bytes.capacity();
-            budget.charge(bytes.capacity());
+        Buffer(int capacity) {
+            heldBytes += capacity;
+            budget.charge(capacity);
+            bytes = allocator.directBuffer(capacity, capacity);
         }
 
         void release() {
@@ -230,10 +239,10 @@ final class FrameReader {
                 int capacity = bytes.capacity();
                 bytes.release();
                 heldBytes -= capacity;
-                budget.refund(capacity);
                 if (ticket != null) {
                     budget.finish(ticket);
                 }
+                budget.refund(capacity);
             }
         }
     }

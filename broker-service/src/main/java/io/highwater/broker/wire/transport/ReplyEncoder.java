@@ -20,13 +20,15 @@ final class ReplyEncoder implements Writable {
         this.out = out;
     }
 
-    static ByteBuf encode(ByteBufAllocator allocator, int correlationId, ApiMessage message, short version) {
+    static ByteBuf encode(
+            ByteBufAllocator allocator, ReplyBudget budget, int correlationId, ApiMessage message, short version) {
         ResponseHeaderData header = new ResponseHeaderData().setCorrelationId(correlationId);
         short headerVersion = ApiKeys.forId(message.apiKey()).responseHeaderVersion(version);
         ObjectSerializationCache cache = new ObjectSerializationCache();
         MessageSizeAccumulator size = new MessageSizeAccumulator();
         header.addSize(size, cache, headerVersion);
         message.addSize(size, cache, version);
+        budget.requireRoom(size.sizeExcludingZeroCopy());
 
         OutgoingBytes out = new OutgoingBytes(allocator);
         try {
@@ -35,7 +37,7 @@ final class ReplyEncoder implements Writable {
             encoder.writeInt(size.totalSize());
             header.write(encoder, cache, headerVersion);
             message.write(encoder, cache, version);
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException e) {
             out.take().release();
             throw e;
         }

@@ -1,6 +1,7 @@
 package io.highwater.broker.wire.transport;
 
 import io.highwater.broker.fetch.ReplyRoom;
+import io.highwater.kit.OutOfMemoryExit;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOutboundBuffer;
@@ -32,12 +33,12 @@ final class ReplyWriter implements ReplyRoom {
 
     @Override
     public void giveBack(int reservedBytes) {
-        budget.refund(reservedBytes);
+        budget.giveBack(reservedBytes);
     }
 
     /** The result must be given to {@link #write}. */
     ByteBuf encode(int correlationId, ApiMessage message, short version) {
-        ByteBuf reply = ReplyEncoder.encode(channel.alloc(), correlationId, message, version);
+        ByteBuf reply = ReplyEncoder.encode(channel.alloc(), budget, correlationId, message, version);
         unsentBytes += reply.readableBytes();
         budget.charge(reply.readableBytes());
         return reply;
@@ -46,6 +47,7 @@ final class ReplyWriter implements ReplyRoom {
     void write(ByteBuf reply) {
         int sizeBytes = reply.readableBytes();
         channel.write(reply).addListener(sentOrLost -> {
+            OutOfMemoryExit.ifCausedBy(sentOrLost.cause());
             unsentBytes -= sizeBytes;
             sentBytes += sizeBytes;
             budget.refund(sizeBytes);

@@ -1,6 +1,11 @@
 package io.highwater.broker.wire.transport;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.ByteBuffer;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
 
@@ -17,13 +22,41 @@ final class RequestDecoder extends ByteBufferAccessor {
     /** A name is looked up and answered, however short it is. */
     private static final int NAME_HEAP_BYTES = 128;
 
-    private static final long MAX_HEAP_BYTES = 16 << 20;
+    /** These ask in a few bytes for a list of any length, which is gathered in the heap from several loops. */
+    private static final Set<ApiKeys> LISTINGS = EnumSet.of(
+            ApiKeys.LIST_GROUPS,
+            ApiKeys.DESCRIBE_GROUPS,
+            ApiKeys.CONSUMER_GROUP_DESCRIBE,
+            ApiKeys.LIST_TRANSACTIONS,
+            ApiKeys.DESCRIBE_TRANSACTIONS,
+            ApiKeys.DESCRIBE_PRODUCERS,
+            ApiKeys.DESCRIBE_LOG_DIRS,
+            ApiKeys.LIST_PARTITION_REASSIGNMENTS);
+
+    private static final int LISTING_HEAP_BYTES = 1 << 20;
+
+    /**
+     * The codec keeps some lists in hash tables, where equal or colliding names cost time with the square of their number.
+     * The clock is the thread's own, so a busy machine does not count against a request.
+     */
+    private static final long MAX_CPU_MILLIS = 250;
+
+    private static final int FIELDS_PER_CLOCK_READING = 2048;
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
+    private final long maxHeapBytes;
+    private final boolean budgetSpent;
 
     private final int fieldHeapBytes;
     private long heapBytes;
+    private int fields;
+    private long startCpuNanos;
 
-    RequestDecoder(ByteBuffer bytes, short apiKey) {
+    RequestDecoder(ByteBuffer bytes, short apiKey, long maxHeapBytes, boolean budgetSpent) {
         super(bytes);
+        this.maxHeapBytes = maxHeapBytes;
+        this.budgetSpent = budgetSpent;
+        heapBytes = LISTINGS.contains(ApiKeys.forId(apiKey)) ? LISTING_HEAP_BYTES : 0;
         fieldHeapBytes = apiKey == ApiKeys.PRODUCE.id ? PRODUCE_FIELD_HEAP_BYTES : FIELD_HEAP_BYTES;
     }
 
@@ -64,9 +97,25 @@ final class RequestDecoder extends ByteBufferAccessor {
 
     private void count(int bytes) {
         heapBytes += bytes;
-        if (heapBytes > MAX_HEAP_BYTES) {
-            throw new BadRequest("it sent a request whose fields, records aside, need more than "
-                    + (MAX_HEAP_BYTES >> 20) + " MiB of memory. Ask for less at a time");
+        if (budgetSpent && heapBytes > DecodeBudget.FREE_BYTES) {
+            throw new DecodeBudget.Spent();
+        }
+        if (heapBytes > maxHeapBytes) {
+            throw new BadRequest("it sent a request whose fields, records aside, need more than " + maxHeapBytes
+                    + " bytes of memory (highwater.kafka.max-decoded-size). Ask for less at a time");
+        }
+        if (++fields % FIELDS_PER_CLOCK_READING == 0) {
+            checkTime();
+        }
+    }
+
+    private void checkTime() {
+        long cpuNanos = THREADS.getCurrentThreadCpuTime();
+        if (fields == FIELDS_PER_CLOCK_READING) {
+            startCpuNanos = cpuNanos;
+        } else if (TimeUnit.NANOSECONDS.toMillis(cpuNanos - startCpuNanos) > MAX_CPU_MILLIS) {
+            throw new BadRequest("it sent a request that takes more than " + MAX_CPU_MILLIS
+                    + " ms to decode. Name each topic or group once, and fewer at a time");
         }
     }
 }

@@ -35,8 +35,7 @@ public final class Transport implements AutoCloseable {
 
     private final Loops loops;
     private final ConnectionLimits limits;
-    private final RequestBudget requests;
-    private final ReplyBudget replies;
+    private final Budgets budgets;
     private final AtomicInteger connectionCount = new AtomicInteger();
     private final AtomicBoolean refusing = new AtomicBoolean();
     private final List<Channel> ports = new ArrayList<>();
@@ -50,8 +49,7 @@ public final class Transport implements AutoCloseable {
     public Transport(Loops loops, ConnectionLimits limits, MeterRegistry meters) {
         this.loops = loops;
         this.limits = limits;
-        this.requests = new RequestBudget(limits.requestMemoryBytes());
-        this.replies = new ReplyBudget(limits.replyMemoryBytes());
+        this.budgets = new Budgets(limits);
         for (Loop loop : loops.all()) {
             Map<Connection, Channel> own = new HashMap<>();
             connections.add(own);
@@ -62,8 +60,9 @@ public final class Transport implements AutoCloseable {
         Gauge.builder("highwater.kafka.connections", connectionCount::get)
                 .description("Open client connections")
                 .register(meters);
-        memoryGauge("requests", requests::usedBytes, meters);
-        memoryGauge("replies", replies::usedBytes, meters);
+        memoryGauge("requests", budgets.requests()::usedBytes, meters);
+        memoryGauge("decoded", budgets.decoded()::usedBytes, meters);
+        memoryGauge("replies", budgets.replies()::usedBytes, meters);
     }
 
     private static void memoryGauge(String budget, Supplier<Number> usedBytes, MeterRegistry meters) {
@@ -120,7 +119,7 @@ public final class Transport implements AutoCloseable {
         refusing.set(false);
         Loop loop = loops.of(channel.eventLoop());
         Map<Connection, Channel> own = connections.get(loop.index());
-        Connection connection = new Connection(channel, loop, limits, requests, replies, dispatchers);
+        Connection connection = new Connection(channel, loop, limits, budgets, dispatchers);
         own.put(connection, channel);
         channel.closeFuture().addListener(ended -> {
             own.remove(connection);

@@ -63,10 +63,10 @@ class FetchedOffsetsTest {
     void largeRepliesTakeTurnsAndSmallOnesDoNot() {
         FetchedOffsets first = request(false);
         FetchedOffsets refused = request(false);
-        fetch(first, 8_000);
-        fetch(request(false), 8_000);
+        fetch(first, 2_000);
+        fetch(request(false), 2_000);
 
-        assertThatThrownBy(() -> fetch(refused, 8_000))
+        assertThatThrownBy(() -> fetch(refused, 2_000))
                 .isInstanceOfSatisfying(
                         Refusal.class,
                         refusal -> assertThat(refusal.code()).isEqualTo(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS));
@@ -74,6 +74,6 @@ class FetchedOffsetsTest {
 
         first.release();
         refused.release();
-        assertThat(fetch(request(false), 8_000)).hasSize(8_000);
+        assertThat(fetch(request(false), 2_000)).hasSize(2_000);
     }
 }

@@ -76,11 +76,30 @@ class FrameReaderTest {
     }
 
     @Test
-    void smallRequestsPassWhileTheBudgetIsSpentAndLargeOnesWhenItsHolderLeaves() {
+    void memoryThatComesFreeGoesToTheSmallestRequest() {
+        Peer overdrawer = new Peer(20 * MIB);
+        overdrawer.deliver(10 * MIB);
+        budget.charge(4 * MIB);
+        List<Peer> crowd = Stream.generate(() -> new Peer(MIB)).limit(50).toList();
+        crowd.forEach(peer -> peer.deliver(Integer.MAX_VALUE));
+        Peer latest = new Peer(3000);
+        latest.deliver(Integer.MAX_VALUE);
+        assertThat(latest.received).isEmpty();
+
+        budget.refund(51 * 1024 + 4000);
+
+        assertThat(latest.woken).isTrue();
+        assertThat(crowd).noneMatch(peer -> peer.woken);
+        budget.refund(4 * MIB - 51 * 1024 - 4000);
+        Stream.concat(crowd.stream(), Stream.of(overdrawer, latest)).forEach(peer -> peer.reader.discard());
+    }
+
+    @Test
+    void aRequestThatOverdrawsTheBudgetHoldsUpOnlyThoseThatWouldToo() {
         Peer hog = new Peer(20 * MIB);
         hog.deliver(10 * MIB);
-        Peer large = new Peer(MIB);
-        Peer small = new Peer(900, 900, 900);
+        Peer large = new Peer(5 * MIB);
+        Peer small = new Peer(900, MIB, 900);
 
         large.deliver(Integer.MAX_VALUE);
         small.deliver(Integer.MAX_VALUE);

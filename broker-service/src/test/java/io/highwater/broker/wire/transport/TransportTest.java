@@ -1,6 +1,7 @@
 package io.highwater.broker.wire.transport;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
 
 import io.highwater.broker.loop.Loop;
@@ -35,6 +36,7 @@ import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.FetchResponseData.FetchableTopicResponse;
 import org.apache.kafka.common.message.FetchResponseData.PartitionData;
+import org.apache.kafka.common.message.JoinGroupRequestData;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataRequestData.MetadataRequestTopic;
 import org.apache.kafka.common.message.ProduceRequestData;
@@ -65,7 +67,9 @@ class TransportTest {
 
     private void listen(int maxConnections, Duration idle, Duration deadline) throws IOException {
         transport = new Transport(
-                loops, new ConnectionLimits(8 * MIB, MIB, 32 * MIB, 16 * MIB, maxConnections, idle, deadline), meters);
+                loops,
+                new ConnectionLimits(8 * MIB, 16 * MIB, MIB, MIB, 32 * MIB, 16 * MIB, maxConnections, idle, deadline),
+                meters);
         address = transport.listen(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), (home, room) -> new Dispatcher() {
                     @Override
@@ -157,6 +161,13 @@ class TransportTest {
         byte[] reply = new byte[in.readInt()];
         in.readFully(reply);
         return ByteBuffer.wrap(reply).getInt();
+    }
+
+    /** As many as it takes to be found stalled, and to miss the short deadline that the caller has set. */
+    private void awaitTwoInspections() throws IOException {
+        Socket late = connect();
+        late.getOutputStream().write(0);
+        assertThat(closed(late)).isTrue();
     }
 
     private static boolean closed(Socket socket) throws IOException {
@@ -273,13 +284,8 @@ class TransportTest {
     @Test
     void aRequestParkedBehindALongPollMayNotKeepMemoryFromOthersPastTheDeadline() throws Exception {
         listen(10, LONG, SHORT);
-        ProduceRequestData large = new ProduceRequestData();
-        large.topicData()
-                .add(new TopicProduceData()
-                        .setPartitionData(List.of(new PartitionProduceData()
-                                .setRecords(MemoryRecords.readableRecords(ByteBuffer.allocate(MIB + 1))))));
 
-        Socket hog = send(new FetchRequestData(), large);
+        Socket hog = send(new FetchRequestData(), produceOf(MIB + 1));
 
         assertThat(closed(hog)).isTrue();
         answer(nextStarted());
@@ -290,16 +296,96 @@ class TransportTest {
         listen(10, LONG, SHORT);
         Socket tolerated = send(new FetchRequestData());
         answerWithRecords(nextStarted(), 15 * MIB);
-        // Missing a deadline takes two inspections, and so does being found stalled.
-        Socket late = connect();
-        late.getOutputStream().write(0);
-        assertThat(closed(late)).isTrue();
+        awaitTwoInspections();
         assertThat(nextReplyId(tolerated)).isZero();
 
         send(new FetchRequestData());
         answerWithRecords(nextStarted(), 30 * MIB);
 
         await().untilAsserted(() -> assertThat(unreleased).hasValue(0));
+    }
+
+    @Test
+    void aHalfSentRequestGivesWayLongBeforeItsDeadlineOnceAnotherNeedsTheMemory() throws Exception {
+        listen(10, LONG, LONG);
+        byte[] large = frames(produceOf(2 * MIB));
+        Socket stopped = connect();
+        stopped.getOutputStream().write(large, 0, large.length - 1);
+        await().until(() -> memory("requests") > 2 * MIB);
+
+        Socket other = connect();
+        CompletableFuture<?> sent = CompletableFuture.runAsync(
+                () -> assertThatCode(() -> other.getOutputStream().write(large)).doesNotThrowAnyException());
+
+        assertThat(closed(stopped)).isTrue();
+        answer(nextStarted());
+        assertThat(nextReplyId(other)).isZero();
+        sent.join();
+    }
+
+    @Test
+    void requestsThatNeedMuchHeapWaitForThoseThatHoldItAndSmallOnesDoNot() throws Exception {
+        listen(10, LONG, SHORT);
+        Socket uncommitted = send(produceTo(10_000));
+        Exchange holder = nextStarted();
+        double held = memory("decoded");
+        Socket waiting = send(produceTo(10_000));
+        await().until(() -> memory("requests") > 80_000);
+
+        send(new MetadataRequestData());
+        Exchange small = nextStarted();
+        assertThat(small.apiKey()).isEqualTo(ApiKeys.METADATA.id);
+        answer(small);
+        assertThat(memory("decoded")).isEqualTo(held);
+
+        awaitTwoInspections();
+        answer(holder);
+        assertThat(nextReplyId(uncommitted)).isZero();
+        answer(nextStarted());
+        assertThat(nextReplyId(waiting)).isZero();
+    }
+
+    @Test
+    void aMemberThatWaitsForItsGroupLeavesTheHeapToTheNextAndStaysConnected() throws Exception {
+        listen(10, LONG, LONG);
+        JoinGroupRequestData join = new JoinGroupRequestData();
+        join.protocols().add(new JoinGroupRequestData.JoinGroupRequestProtocol().setMetadata(new byte[MIB]));
+        Socket member = send(join);
+        Exchange first = nextStarted();
+
+        send(join);
+        answer(nextStarted());
+
+        answer(first);
+        assertThat(nextReplyId(member)).isZero();
+    }
+
+    @Test
+    void aReplyThatOutgrowsTheBudgetClosesItsConnectionBeforeItIsEncoded() throws Exception {
+        listen(10, LONG, LONG);
+        Socket client = send(new FetchRequestData());
+        Exchange exchange = nextStarted();
+        FetchableTopicResponse topic = new FetchableTopicResponse().setTopic("t".repeat(30_000));
+
+        loop.execute(() -> exchange.reply(new FetchResponseData().setResponses(Collections.nCopies(2_000, topic))));
+
+        assertThat(closed(client)).isTrue();
+    }
+
+    private double memory(String budget) {
+        return meters.get("highwater.kafka.memory")
+                .tag("budget", budget)
+                .gauge()
+                .value();
+    }
+
+    private static ApiMessage produceOf(int bytes) {
+        ProduceRequestData request = new ProduceRequestData();
+        request.topicData()
+                .add(new TopicProduceData()
+                        .setPartitionData(List.of(new PartitionProduceData()
+                                .setRecords(MemoryRecords.readableRecords(ByteBuffer.allocate(bytes))))));
+        return request;
     }
 
     @Test

@@ -1,0 +1,96 @@
+package io.highwater.broker.stream;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Bounds the connections to the replication port that have not shown the cluster's secret, and what each may send. The
+ * oldest gives way, so a flood cannot lock brokers out; a controller whose watch is closed opens another. Safe on any
+ * thread.
+ */
+final class Strangers {
+    private static final Logger LOG = LoggerFactory.getLogger(Strangers.class);
+
+    /** A broker's greeting takes a few hundred. */
+    static final int MAX_BYTES = 8 << 10;
+
+    private final int most;
+    private final Set<Channel> oldestFirst = new LinkedHashSet<>();
+    private final AtomicBoolean crowded = new AtomicBoolean();
+
+    Strangers(int most) {
+        this.most = most;
+    }
+
+    void arrived(Channel channel) {
+        channel.pipeline().addFirst(new Meter());
+        Channel oldest = add(channel);
+        channel.closeFuture().addListener(closed -> remove(channel));
+        if (!crowded.getAndSet(oldest != null) && oldest != null) {
+            LOG.warn(
+                    "Closing the oldest of {} connections to the replication port that have not authenticated"
+                            + " (highwater.replication.max-unauthenticated)",
+                    most);
+        }
+        if (oldest != null) {
+            // Past the HTTP/2 handler, which would first try to say goodbye.
+            oldest.eventLoop().execute(() -> drop(oldest));
+        }
+    }
+
+    /** Called on the channel's loop. */
+    void authenticated(Channel channel) {
+        remove(channel);
+        channel.pipeline().remove(Meter.class);
+    }
+
+    private static void drop(Channel channel) {
+        ChannelHandlerContext meter = channel.pipeline().context(Meter.class);
+        if (meter != null) {
+            meter.close();
+        }
+    }
+
+    private synchronized @Nullable Channel add(Channel channel) {
+        oldestFirst.add(channel);
+        if (oldestFirst.size() <= most) {
+            return null;
+        }
+        Channel oldest = oldestFirst.iterator().next();
+        oldestFirst.remove(oldest);
+        return oldest;
+    }
+
+    private synchronized void remove(Channel channel) {
+        oldestFirst.remove(channel);
+    }
+
+    private static final class Meter extends ChannelInboundHandlerAdapter {
+        private long readBytes;
+
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object bytes) {
+            readBytes += ((ByteBuf) bytes).readableBytes();
+            // Judged afterwards, because a broker's first messages can come in one read with its secret.
+            context.fireChannelRead(bytes);
+            if (readBytes > MAX_BYTES
+                    && !context.isRemoved()
+                    && context.channel().isActive()) {
+                LOG.warn(
+                        "Closing the connection from {} to the replication port: it sent more than {} bytes without"
+                                + " the cluster's secret",
+                        context.channel().remoteAddress(),
+                        MAX_BYTES);
+                context.close();
+            }
+        }
+    }
+}
