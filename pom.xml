@@ -86,6 +86,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.highwater</groupId>
+        <artifactId>benchmarks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>${jqwik.version}</version>

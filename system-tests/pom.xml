@@ -26,6 +26,17 @@
     </dependency>
     <dependency>
       <groupId>io.highwater</groupId>
+      <artifactId>benchmarks</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-simple</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.highwater</groupId>
       <artifactId>metadata</artifactId>
       <scope>test</scope>
     </dependency>

@@ -44,8 +44,8 @@ final class Options {
                 "failover: {leader,follower}-{killed,frozen,stopped},",
                 "  leader-killed-wide, leader-frozen-tuned, leader-stopped-acks1",
                 "rest (with --only highwater): rest-records, rest-polls, rest-wide, rest-wide-topics",
-                "soak, move (with --only highwater)",
-                "Name workloads or their groups. Default: all but failover, rest, soak and move."
+                "soak, move, refusals (with --only highwater)",
+                "Name workloads or their groups. Default: all but failover, rest, soak, move and refusals."
             })
     List<String> workloads = new ArrayList<>();
 
@@ -134,6 +134,11 @@ final class Options {
                 && (!products().equals(List.of(Product.HIGHWATER)) || replicationFactor < 3)) {
             throw new IllegalArgumentException(
                     "move uses Highwater's admin API, so it needs --only highwater, and three replicas.");
+        }
+        if (scenarios.stream().anyMatch(scenario -> scenario.group() == Scenario.Group.REFUSALS)
+                && !products().equals(List.of(Product.HIGHWATER))) {
+            throw new IllegalArgumentException(
+                    "refusals mistreats a Highwater cluster that the benchmark started, so it needs --only highwater.");
         }
         return scenarios.stream().map(this::adjust).toList();
     }

@@ -162,10 +162,18 @@ public final class Contender implements AutoCloseable {
         return create(partitions, topic -> new NewTopic(topic, placement));
     }
 
+    /** One partition, led by the first of the replicas, with further settings. */
+    public RoundTopic createTopicOn(List<Integer> replicas, Map<String, String> settings) {
+        return create(1, topic -> new NewTopic(topic, Map.of(0, replicas)).configs(settings));
+    }
+
     private RoundTopic create(int partitions, Function<String, NewTopic> layout) {
         String topic = "benchmark-" + UUID.randomUUID();
         String minIsr = Integer.toString(replicationFactor < 3 ? 1 : replicationFactor / 2 + 1);
-        NewTopic request = layout.apply(topic).configs(Map.of(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, minIsr));
+        NewTopic request = layout.apply(topic);
+        Map<String, String> settings = new HashMap<>(Objects.requireNonNullElse(request.configs(), Map.of()));
+        settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, minIsr);
+        request.configs(settings);
         synchronized (this) {
             requireOpen();
             topics.add(topic);

@@ -15,6 +15,7 @@ public enum Metric implements Measure {
     FIRST_RECORD("first record after, ms", false),
     ALL_JOINED("all have joined after, s", false),
     ONE_LEFT("one has left after, s", false),
+    SLOWEST_REFUSAL("slowest refusal, s", false),
     LONGEST_PAUSE("longest pause, s", false),
     NEW_LEADER("new leader serves after, s", false),
     LOST_RECORDS("acknowledged records lost", false),

@@ -8,12 +8,8 @@ import io.highwater.benchmarks.cluster.SlowDisk;
 import io.highwater.benchmarks.report.Figures;
 import io.highwater.benchmarks.report.Metric;
 import io.highwater.testkit.Processes;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartitionInfo;
@@ -58,7 +54,7 @@ record Failover(Victim victim, Fault fault, Load load) implements Workload {
                     .toList();
             Figures figures = new Figures();
 
-            SteadyWriter steady = new SteadyWriter(writer, load);
+            SteadyWriter steady = new SteadyWriter(writer, load.partitions(), load.recordsPerSecond());
             steady.writeFor(round.duration());
             Runnable lift = steady.writeThrough(() -> strike(process, topic, survivors, figures));
             steady.writeFor(round.duration());
@@ -115,44 +111,6 @@ record Failover(Victim victim, Fault fault, Load load) implements Workload {
             figures.with(Metric.LOST_RECORDS, writer.countLost());
         } else {
             writer.verify();
-        }
-    }
-
-    private static final class SteadyWriter {
-        private final Writer writer;
-        private final Timetable timetable;
-        private final Pauses pauses;
-        private long next;
-
-        SteadyWriter(Writer writer, Load load) {
-            this.writer = writer;
-            timetable = new Timetable(System.nanoTime(), load.recordsPerSecond());
-            pauses = new Pauses(load.partitions());
-        }
-
-        void writeFor(Duration time) {
-            long end = next + timetable.recordsPerSecond() * time.toMillis() / 1000;
-            writeUntil(() -> next >= end);
-        }
-
-        /** Writes until every partition has acknowledged a record that was sent after the fault was complete. */
-        Runnable writeThrough(Supplier<Runnable> fault) {
-            pauses.faultBegins(System.nanoTime());
-            CompletableFuture<Runnable> struck = CompletableFuture.supplyAsync(fault);
-            writeUntil(struck::isDone);
-            Runnable lift = Patience.get("the fault", struck);
-            long firstAfterFault = next;
-            writeUntil(() -> pauses.allReached(firstAfterFault));
-            return lift;
-        }
-
-        /** Bounded by the client: a record that it cannot deliver in time fails the next send. */
-        private void writeUntil(BooleanSupplier done) {
-            while (!done.getAsBoolean()) {
-                long index = next++;
-                timetable.awaitTurn(index);
-                writer.sendInTurn(partition -> pauses.acknowledged(partition, index, System.nanoTime()));
-            }
         }
     }
 }

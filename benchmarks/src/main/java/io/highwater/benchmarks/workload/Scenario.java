@@ -7,12 +7,14 @@ import static io.highwater.benchmarks.workload.Failover.Fault.STOPPED;
 import static io.highwater.benchmarks.workload.Failover.Victim.FOLLOWER;
 import static io.highwater.benchmarks.workload.Failover.Victim.LEADER;
 
+import io.highwater.benchmarks.offences.Offence;
 import io.highwater.benchmarks.workload.Failover.Load;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.GroupProtocol;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
@@ -28,7 +30,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
     public static final Scenario FULL_LOAD = of("produce-defaults", Group.PRODUCE, SMALL, 5, 6);
 
     /** Heaviest first, so that each leaves the JVMs warmer for the next; failover last, as it restarts them. */
-    private static final List<Scenario> ALL = List.of(
+    private static final List<Scenario> COMPARED = List.of(
             of("produce-large", Group.PRODUCE, LARGE, 5, 8),
             FULL_LOAD,
             of("consume", Group.CONSUME, new Consume(PARTITIONS, LARGE_BATCHES), 3, 0),
@@ -61,6 +63,10 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             // It leaves a fourth broker behind.
             of("move", Group.MOVE, new Move(PARTITIONS, 1_000, 200_000_000), 3, 6));
 
+    private static final List<Scenario> ALL = Stream.concat(
+                    COMPARED.stream(), Stream.of(Offence.values()).map(Scenario::refusal))
+            .toList();
+
     public enum Group {
         PRODUCE,
         CONSUME,
@@ -71,11 +77,12 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
         REST,
         SOAK,
         MOVE,
-        FAILOVER;
+        FAILOVER,
+        REFUSALS;
 
         /** These run by default, and need warm JVMs. The others depend on timeouts, or have no rival to be fair to. */
         public boolean measuresSpeed() {
-            return this != REST && this != SOAK && this != MOVE && this != FAILOVER;
+            return this != REST && this != SOAK && this != MOVE && this != FAILOVER && this != REFUSALS;
         }
 
         /** These keep the brokers busy enough to warm them. */
@@ -88,9 +95,10 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
     public static List<Scenario> select(List<String> names) {
         for (String name : names) {
             if (ALL.stream().noneMatch(scenario -> scenario.answersTo(name))) {
-                throw new IllegalArgumentException("There is no workload '" + name + "'. Choose from "
-                        + ALL.stream().map(Scenario::name).collect(Collectors.joining(", "))
-                        + ", or the groups produce, latency, commits, transactions, joining, rest and failover.");
+                throw new IllegalArgumentException(
+                        "There is no workload '" + name + "'. Choose from "
+                                + ALL.stream().map(Scenario::name).collect(Collectors.joining(", "))
+                                + ", or the groups produce, latency, commits, transactions, joining, rest, failover and refusals.");
             }
         }
         return ALL.stream()
@@ -110,6 +118,11 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
 
     private boolean answersTo(String word) {
         return name.equals(word) || group.name().toLowerCase(Locale.ROOT).equals(word);
+    }
+
+    private static Scenario refusal(Offence offence) {
+        String name = offence.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return new Scenario(name, Group.REFUSALS, new Refusals(offence), 1, Duration.ofMillis(500));
     }
 
     private static Scenario failover(String name, Failover workload) {

@@ -149,11 +149,13 @@ class ArchitectureTest {
     static final ArchRule PACKAGES_FORM_NO_CYCLE =
             slices().matching("io.highwater.(**)").should().beFreeOfCycles();
 
-    /** Modules reach this one as directories or as jars, and some also share their tests. */
+    /** Modules reach this one as directories or as jars, and some also share their tests. The benchmarks may use anything. */
     static final class MainCode implements ImportOption {
         @Override
         public boolean includes(Location location) {
-            return !location.contains("/test-classes/") && !location.contains("-tests.jar");
+            return !location.contains("/test-classes/")
+                    && !location.contains("-tests.jar")
+                    && !location.contains("/io/highwater/benchmarks/");
         }
     }
 }
