@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A controller's locked data directory, and the file in it that says whose it is. */
 final class DataDirectory implements AutoCloseable {
     private static final String FORMAT = "1";
+    private static final String BROKER_FILE = "store.properties";
     static final String START_AGAIN = " Restore the directory. If the other controllers are intact, you can"
             + " empty it instead: this one then copies their data.";
 
@@ -32,6 +33,10 @@ final class DataDirectory implements AutoCloseable {
     DataDirectory(QuorumSettings settings) throws IOException {
         root = settings.dataDir();
         identityFile = root.resolve("controller.properties");
+        if (Files.exists(root.resolve(BROKER_FILE)) && !Files.exists(identityFile)) {
+            throw new CannotStart(
+                    root + " belongs to a broker, as its " + BROKER_FILE + " shows. Check highwater.data-dir.");
+        }
         lock = lock(root);
         try {
             restored = RestoredMetadata.read(root, settings.clusterId());

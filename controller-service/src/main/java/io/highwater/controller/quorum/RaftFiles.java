@@ -9,6 +9,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,6 +17,8 @@ import java.util.stream.Stream;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.util.SizeInBytes;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The files that Ratis keeps for the group, and the syncs that it leaves out. It syncs what it writes to a segment or
@@ -23,7 +26,13 @@ import org.jspecify.annotations.Nullable;
  * received. A power cut could so take back a vote or a committed entry.
  */
 final class RaftFiles {
+    private static final Logger LOG = LoggerFactory.getLogger(RaftFiles.class);
     private static final Pattern SEGMENT = Pattern.compile("log_(?:inprogress_)?(\\d+)(?:-\\d+)?");
+
+    /** Such as an editor's backup. Ratis would take it for a second open segment. */
+    private static final Pattern COPY_OF_OPEN_SEGMENT = Pattern.compile("log_inprogress_\\d+\\..*");
+
+    private static final Set<String> OTHER_FILES = Set.of("raft-meta", "raft-meta.conf");
 
     private final Supplier<Path> root;
     private @Nullable Listing synced;
@@ -53,9 +62,15 @@ final class RaftFiles {
 
     /** Readies the log for Ratis to open, or refuses one that does not continue the snapshot. */
     void recover(long snapshotIndex) throws IOException {
-        List<Path> files = list(current());
+        for (Path file : list(current())) {
+            if (COPY_OF_OPEN_SEGMENT.matcher(name(file)).matches()) {
+                Path renamed = Files.move(file, file.resolveSibling("stray-" + UUID.randomUUID() + "-" + name(file)));
+                LOG.warn("{} is no part of the Raft log, and has been renamed to {}", file, name(renamed));
+            }
+        }
+        List<Path> files = ownFiles();
         OptionalLong first = files.stream()
-                .map(file -> SEGMENT.matcher(file.getFileName().toString()))
+                .map(file -> SEGMENT.matcher(name(file)))
                 .filter(Matcher::matches)
                 .mapToLong(name -> Long.parseLong(name.group(1)))
                 .min();
@@ -64,7 +79,7 @@ final class RaftFiles {
                     + ", and the snapshot of the entries before it is missing." + DataDirectory.START_AGAIN);
         }
         for (Path file : files) {
-            if (file.getFileName().toString().startsWith("log_inprogress_")) {
+            if (name(file).startsWith("log_inprogress_")) {
                 OpenSegment.cutTornEntry(file);
             }
         }
@@ -81,7 +96,7 @@ final class RaftFiles {
     /** Precedes each sync of entries. It costs no sync of its own unless the term or the set of files has changed. */
     synchronized void syncChanges() throws IOException {
         Listing now = new Listing(
-                Files.getLastModifiedTime(current()), Set.copyOf(list(current())), Files.readString(termAndVote()));
+                Files.getLastModifiedTime(current()), Set.copyOf(ownFiles()), Files.readString(termAndVote()));
         if (now.equals(synced)) {
             return;
         }
@@ -97,11 +112,24 @@ final class RaftFiles {
     /** Comes before Ratis drops the snapshot and the log that the received one replaces. */
     void syncReceivedSnapshot() throws IOException {
         for (Path transfer : list(root.get().resolve("tmp"))) {
-            for (Path file : list(transfer)) {
-                DurableFiles.sync(file);
+            if (Files.isDirectory(transfer) && Files.isReadable(transfer)) {
+                for (Path file : list(transfer)) {
+                    DurableFiles.sync(file);
+                }
+                DurableFiles.sync(transfer);
             }
-            DurableFiles.sync(transfer);
         }
+    }
+
+    /** A stray may be something that cannot even be opened. */
+    private List<Path> ownFiles() throws IOException {
+        return list(current()).stream()
+                .filter(file -> SEGMENT.matcher(name(file)).matches() || OTHER_FILES.contains(name(file)))
+                .toList();
+    }
+
+    private static String name(Path file) {
+        return file.getFileName().toString();
     }
 
     private Path current() {
@@ -112,7 +140,7 @@ final class RaftFiles {
         try {
             DurableFiles.sync(file);
         } catch (NoSuchFileException e) {
-            // A draft of Ratis's, which it synced itself before it renamed it.
+            // Ratis has renamed or purged it meanwhile.
         }
     }
 

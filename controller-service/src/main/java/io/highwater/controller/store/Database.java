@@ -3,16 +3,14 @@ package io.highwater.controller.store;
 import io.highwater.kit.controller.Event;
 import io.highwater.metadata.ChangeSet;
 import io.highwater.metadata.ClusterImage;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.flywaydb.core.Flyway;
+import org.h2.tools.DeleteDbFiles;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
-import org.springframework.util.FileSystemUtils;
 
 /** One life of the H2 database. H2 does not sync on commit, so its files from an earlier life are never trusted. */
 final class Database implements AutoCloseable {
@@ -22,11 +20,7 @@ final class Database implements AutoCloseable {
     private final EventTable events;
 
     Database(Path directory, @Nullable Path snapshot) {
-        try {
-            FileSystemUtils.deleteRecursively(directory);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        DeleteDbFiles.execute(directory.toString(), "metadata", true);
         String url = "jdbc:h2:file:" + directory.resolve("metadata")
                 + ";DB_CLOSE_ON_EXIT=FALSE;CACHE_SIZE=4096;MAX_COMPACT_TIME=0;TRACE_LEVEL_FILE=0;RETENTION_TIME=1000";
         connection = new SingleConnectionDataSource(url, true);

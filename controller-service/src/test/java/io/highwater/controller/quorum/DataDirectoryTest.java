@@ -45,6 +45,15 @@ class DataDirectoryTest {
     }
 
     @Test
+    void aBrokersDirectoryIsRefusedAndLeftAlone() throws IOException {
+        FileSystemUtils.deleteRecursively(root);
+        Path file = Files.writeString(Files.createDirectory(root).resolve("store.properties"), "broker-id=1\n");
+
+        assertThatThrownBy(() -> open("ours", 1)).hasMessageContaining(root + " belongs to a broker");
+        assertThat(root.toFile().listFiles()).containsExactly(file.toFile());
+    }
+
+    @Test
     void aNewerFormatIsRefusedAndLeftAlone() throws IOException {
         Path file = Files.writeString(root.resolve("controller.properties"), "format=2\n");
         assertThatThrownBy(() -> open("ours", 1)).hasMessageContaining("format version 2");

@@ -141,7 +141,7 @@ class DiskFaultTest {
         controllers.startBroker(1);
         int hung = controllers.active();
         // Opening a pipe, to sync it as a new file of the log, blocks until its other end is opened.
-        Path pipe = controllers.segments(hung).resolve("pipe");
+        Path pipe = controllers.segments(hung).resolve("log_999998-999999");
         assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())
                 .isZero();
         try {
