@@ -191,6 +191,23 @@ tests:
 
   - interval: 1m
     input_series:
+      - {series: 'highwater_scrub_flawed_logs{cluster="c",instance="b1"}', values: 1x70}
+    alert_rule_test:
+      - alertname: HighwaterLogFlawed
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: {cluster: c, instance: b1, severity: warning}
+            exp_annotations:
+              summary: b1 has a bad batch that it cannot repair
+              runbook_url: docs/runbook.md#a-flawed-log
+  - interval: 1m
+    input_series:
+      - {series: 'highwater_scrub_flawed_logs{cluster="c",instance="b1"}', values: 0x55 1x2 0x10}
+    alert_rule_test:
+      - {alertname: HighwaterLogFlawed, eval_time: 58m, exp_alerts: []}
+
+  - interval: 1m
+    input_series:
       - {series: 'highwater_disk_writable_bytes{cluster="c",instance="b1"}', values: 5x70}
       - {series: 'highwater_disk_size_bytes{cluster="c",instance="b1"}', values: 100x70}
     alert_rule_test:

@@ -98,6 +98,14 @@ groups:
           summary: "At this rate {{ $labels.instance }} refuses records within four hours"
           runbook_url: docs/runbook.md#a-full-disk
 
+      - alert: HighwaterLogFlawed
+        expr: highwater_scrub_flawed_logs > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has a bad batch that it cannot repair"
+          runbook_url: docs/runbook.md#a-flawed-log
+
       - alert: HighwaterControllerDiskLow
         expr: highwater_disk_free_bytes{role="controller"} < 256 * 1024 * 1024
         for: 5m

@@ -187,7 +187,7 @@
         <excluded.compose>nothing</excluded.compose>
       </properties>
     </profile>
-    <!-- Adds the tests of the runbook, alerts and dashboard. They need curl, prometheus and promtool on the PATH. -->
+    <!-- Adds the tests of the runbook, alerts and dashboard. They need curl, prometheus, promtool and strace. -->
     <profile>
       <id>monitoring</id>
       <properties>

@@ -68,6 +68,20 @@ final class AbortIndex {
         }
     }
 
+    boolean isIntact(Disk disk, Segment segment) throws IOException {
+        try (DiskFile file = slots.open(disk)) {
+            for (long next = 0; next < segment.aborts(); next += SLOTS_PER_READ) {
+                int count = (int) Math.min(SLOTS_PER_READ, segment.aborts() - next);
+                if (slots.read(file, next, count).size() < count) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (NoSuchFileException e) {
+            return false;
+        }
+    }
+
     private List<AbortedTransaction> read(DiskFile file, long firstSlot, int count) throws IOException {
         return slots.read(file, firstSlot, count).stream()
                 .map(in -> new AbortedTransaction(in.getLong(), in.getLong(), in.getLong(), in.getLong()))

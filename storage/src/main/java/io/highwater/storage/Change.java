@@ -66,7 +66,7 @@ sealed interface Change {
     /** Has the files' side of a log forget the producers that its loop has. */
     record ForgetProducers(StoredLog log, List<Long> ids) implements Change {}
 
-    record DiscardSetAside(StoredLog log) implements Change {}
+    record DiscardSetAside(StoredLog log, long belowOffset) implements Change {}
 
     /** Asks for these batches to be in segment files, so that their memory can go. */
     record WriteOut(List<Append> batches, Runnable done) implements Change {}

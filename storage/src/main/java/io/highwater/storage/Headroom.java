@@ -51,22 +51,27 @@ final class Headroom {
     }
 
     void measureIfDue(long uptimeMillis) throws IOException {
-        if (uptimeMillis >= nextMeasureMillis) {
+        if (ballast.takeFullDiskNews() || uptimeMillis >= nextMeasureMillis) {
             nextMeasureMillis = uptimeMillis + MEASURE_EVERY_MILLIS;
             measure();
         }
     }
 
-    /** The segment writer is about to write. */
-    void prepareToWrite() throws IOException {
-        if (space() == DiskSpace.FULL) {
-            ballast.releaseIfNeeded();
-        }
-    }
-
     /** Takes a little of the space that is held in advance, if there is any to spare. Returns whether it did. */
     boolean allocateAhead() throws IOException {
-        return (space() != DiskSpace.FULL && ring.prepareAhead()) || (space() == DiskSpace.AMPLE && ballast.grow());
+        if (space() == DiskSpace.FULL) {
+            // The journal's own writes are never repeated, so a deletion must find its blocks there already.
+            return ring.runsShort()
+                    && disk.freeBytes(settings.journalDir()) + ballast.heldBytes()
+                            >= 2L * JournalRing.PREPARE_STEP_BYTES
+                    && ring.prepareAhead();
+        }
+        return ring.prepareAhead() || (space() == DiskSpace.AMPLE && ballast.grow());
+    }
+
+    /** From any thread: what copies of files may take, which is half of the reserve too. */
+    long spareBytes() {
+        return Math.max(0, bytes() - reserveBytes / 2);
     }
 
     /** From any thread. */

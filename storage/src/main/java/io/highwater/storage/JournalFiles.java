@@ -4,6 +4,7 @@ import io.highwater.storage.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The names of a broker's journals. Each start makes a new one, and several brokers may share the directory. */
 record JournalFiles(Path directory, StoreOwner owner) {
@@ -23,8 +24,9 @@ record JournalFiles(Path directory, StoreOwner owner) {
     }
 
     List<Path> existing(Disk disk) throws IOException {
+        Pattern own = Pattern.compile(prefix() + "-[0-9a-f]{1,16}" + Pattern.quote(SUFFIX));
         return disk.list(directory).stream()
-                .filter(name -> name.startsWith(prefix() + "-") && name.endsWith(SUFFIX))
+                .filter(own.asMatchPredicate())
                 .map(directory::resolve)
                 .toList();
     }

@@ -14,7 +14,7 @@ import java.util.zip.CRC32C;
 /** The journal's file, for writing. One thread writes frames; another may prepare the space ahead of it. */
 final class JournalRing implements Closeable {
     static final int STAGING_BYTES = 4 << 20;
-    private static final int PREPARE_STEP_BYTES = 1 << 20;
+    static final int PREPARE_STEP_BYTES = 1 << 20;
     private static final int PREPARE_AHEAD_BYTES = 8 << 20;
 
     private final DiskFile file;
@@ -69,6 +69,11 @@ final class JournalRing implements Closeable {
     /** The part of the file that takes no space on the disk yet. */
     long unallocatedBytes() {
         return sizeBytes - preparedBytes.get();
+    }
+
+    /** Whether only a few more frames will find their blocks allocated. */
+    boolean runsShort() {
+        return preparedBytes.get() < Math.min(sizeBytes, writtenBytes() + PREPARE_STEP_BYTES / 4);
     }
 
     /** Returns once the frame is durable. */

@@ -23,6 +23,7 @@ final class JournalledStore implements LogStore, LogEvents {
     private final Headroom headroom;
     private final SegmentWriter writer;
     private final Journal journal;
+    private final Scrub scrub;
     private final List<Shard> shards = new ArrayList<>();
     private volatile Identity identity;
 
@@ -55,6 +56,8 @@ final class JournalledStore implements LogStore, LogEvents {
         writer = new SegmentWriter(stored, upkeep, this, ring, headroom, executors.segments(), status);
         cleaner.announceReportsTo(writer::wake);
         journal = new Journal(ring, writer, executors.journal(), status);
+        scrub = openFiles.add(new Scrub(
+                new SegmentCheck.Tools(disk, pool, reader, headroom), settings, this, executors.reads(), status));
         Shard.Shared shared = new Shard.Shared(
                 settings.dataDir(),
                 status,
@@ -64,6 +67,7 @@ final class JournalledStore implements LogStore, LogEvents {
                 journal,
                 writer,
                 upkeep,
+                scrub,
                 reader,
                 executors.reads());
         for (Executor loop : executors.loops()) {
@@ -103,7 +107,13 @@ final class JournalledStore implements LogStore, LogEvents {
 
     @Override
     public void reportDamage(StoredLog log) {
-        shardOf(log).tell(log, ShardLog::noteDamage);
+        long offset = log.state.damagedFrom;
+        shardOf(log).tell(log, own -> own.noteDamage(offset));
+    }
+
+    @Override
+    public void reportFlaw(StoredLog log, Flaw flaw) {
+        shardOf(log).tell(log, own -> own.noteFlaw(flaw));
     }
 
     @Override
@@ -151,7 +161,8 @@ final class JournalledStore implements LogStore, LogEvents {
                 disk.totalBytes(settings.dataDir()),
                 freeDataBytes,
                 Math.max(0, headroom.bytes() - headroom.reserveBytes()),
-                headroom.space());
+                headroom.space(),
+                scrub.statistics());
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.highwater.storage.disk.DiskFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -167,21 +168,24 @@ final class LogCutter {
         if (!disk.exists(log.files.directory())) {
             return;
         }
+        List<Long> later = log.files.offsets(disk, LogFiles.SEGMENT).stream()
+                .filter(offset -> offset >= active.endOffset())
+                .toList();
         if (active.sizeBytes() > 0 && disk.sizeBytes(log.activeFile()) > active.sizeBytes()) {
-            copyFrom(log.activeFile(), active.sizeBytes(), unusedAsideName(log, active.endOffset()));
+            copyFrom(log.activeFile(), active.sizeBytes(), unusedAsideName(log, active.endOffset(), later));
         }
-        for (long offset : log.files.offsets(disk, LogFiles.SEGMENT)) {
-            if (offset >= active.endOffset()) {
-                disk.rename(log.files.file(offset, LogFiles.SEGMENT), unusedAsideName(log, offset));
-            }
+        for (long offset : later) {
+            disk.rename(log.files.file(offset, LogFiles.SEGMENT), unusedAsideName(log, offset, later));
         }
         disk.syncDirectory(log.files.directory());
         log.state.hasSetAside = true;
     }
 
-    private Path unusedAsideName(StoredLog log, long offset) throws IOException {
+    private Path unusedAsideName(StoredLog log, long offset, List<Long> bases) throws IOException {
+        int next = Sorted.countLeading(bases, base -> base <= offset);
+        long endOffset = next < bases.size() ? bases.get(next) : Long.MAX_VALUE;
         for (int attempt = 1; ; attempt++) {
-            Path name = log.files.file(offset, "." + attempt + LogFiles.SET_ASIDE);
+            Path name = log.files.setAside(offset, endOffset, attempt);
             if (!disk.exists(name)) {
                 return name;
             }
@@ -204,13 +208,14 @@ final class LogCutter {
         }
     }
 
-    void discardSetAside(StoredLog log) throws IOException {
+    /** Of all if the offset is {@link Long#MAX_VALUE}, and otherwise of the files that end by then. */
+    void discardSetAside(StoredLog log, long belowOffset) throws IOException {
         for (String name : disk.list(log.files.directory())) {
-            if (name.endsWith(LogFiles.SET_ASIDE)) {
-                disk.delete(log.files.directory().resolve(name));
+            if (LogFiles.isSetAsideBelow(name, belowOffset)) {
+                remover.remove(log.files.directory().resolve(name));
             }
         }
         log.directoryUnsynced |= disk.exists(log.files.directory());
-        log.state.hasSetAside = false;
+        log.state.hasSetAside &= belowOffset != Long.MAX_VALUE;
     }
 }

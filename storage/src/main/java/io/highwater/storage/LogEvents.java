@@ -1,8 +1,10 @@
 package io.highwater.storage;
 
-/** What the segment writer tells the loop of a log. It arrives there in order. */
+/** What the segment writer and the scrub tell the loop of a log. The news of each arrives there in order. */
 interface LogEvents {
     void reportDamage(StoredLog log);
+
+    void reportFlaw(StoredLog log, Flaw flaw);
 
     /** The log's start is durably at this offset. */
     void reportStart(StoredLog log, long startOffset);

@@ -22,6 +22,10 @@ record LogFiles(Path dataDir, PartitionId partition) {
 
     private static final int DIGITS = 20;
     private static final Pattern NUMBERED = Pattern.compile("(0[0-8]\\d{18})(\\.\\w+)");
+    private static final Pattern DRAFT_NAME = Pattern.compile("\\d{20}\\.\\d+" + Pattern.quote(DRAFT));
+    private static final Pattern SET_ASIDE_NAME =
+            Pattern.compile("\\d{20}(?:-(\\d{1,18}))?\\.\\d+" + Pattern.quote(SET_ASIDE));
+    private static final List<String> SUFFIXES = List.of(SEGMENT, INDEX, ABORTS, SNAPSHOT, START);
     private static final Pattern DIRECTORY =
             Pattern.compile("(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})-(0|[1-9]\\d{0,8})");
 
@@ -45,6 +49,29 @@ record LogFiles(Path dataDir, PartitionId partition) {
     /** Where that pass of compaction writes the segment. */
     Path draft(long baseOffset, long pass) {
         return file(baseOffset, "." + pass + DRAFT);
+    }
+
+    /** @param endOffset where the next file began, or {@link Long#MAX_VALUE} */
+    Path setAside(long baseOffset, long endOffset, int attempt) {
+        return file(baseOffset, (endOffset == Long.MAX_VALUE ? "" : "-" + endOffset) + "." + attempt + SET_ASIDE);
+    }
+
+    /** Whether a log could have made a file of this name. All others are left alone. */
+    static boolean isOwn(String name) {
+        Matcher numbered = NUMBERED.matcher(name);
+        return numbered.matches()
+                ? SUFFIXES.contains(numbered.group(2))
+                : isDraft(name) || isSetAsideBelow(name, Long.MAX_VALUE);
+    }
+
+    static boolean isDraft(String name) {
+        return DRAFT_NAME.matcher(name).matches();
+    }
+
+    /** Whether it was set aside, and is known to hold nothing from that offset on. */
+    static boolean isSetAsideBelow(String name, long offset) {
+        Matcher match = SET_ASIDE_NAME.matcher(name);
+        return match.matches() && (match.group(1) == null ? Long.MAX_VALUE : Long.parseLong(match.group(1))) <= offset;
     }
 
     /** The offsets in the names of the files of one kind, rising. */

@@ -20,6 +20,9 @@ public interface LogShard {
         /** A read or a compaction found the log damaged. */
         void damaged(PartitionLog log);
 
+        /** The log is {@link PartitionLog#flawed}. This is repeated about once a minute while it stays so. */
+        default void flawed(PartitionLog log) {}
+
         /** {@link LogShard#hasRoom()} is true again. */
         void roomFreed();
     }

@@ -9,7 +9,7 @@ record LogSummary(
         Producers producers,
         TransactionIndex transactions,
         boolean empty,
-        boolean damaged,
+        long damagedFrom,
         boolean hasSetAside) {
 
     static LogSummary of(LogState state) {
@@ -21,7 +21,11 @@ record LogSummary(
                 state.producers.copy(),
                 state.transactions.copy(),
                 state.isEmpty(),
-                state.damaged(),
+                state.damagedFrom,
                 state.hasSetAside);
+    }
+
+    boolean damaged() {
+        return damagedFrom != LogState.INTACT;
     }
 }

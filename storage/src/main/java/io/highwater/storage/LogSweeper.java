@@ -32,7 +32,7 @@ final class LogSweeper {
     void discardDrafts(StoredLog log) throws IOException {
         if (hasAged(log.state)) {
             for (String name : disk.list(log.files.directory())) {
-                if (name.endsWith(LogFiles.DRAFT)) {
+                if (LogFiles.isDraft(name)) {
                     discard(log.files.directory().resolve(name));
                 }
             }
@@ -116,11 +116,20 @@ final class LogSweeper {
     }
 
     void deleteAll(StoredLog log) throws IOException {
-        for (Segment segment : log.state.segments()) {
-            if (segment.sizeBytes() >= FileRemover.LARGE_BYTES) {
-                remover.remove(log.files.file(segment.baseOffset(), LogFiles.SEGMENT));
+        Path directory = log.files.directory();
+        boolean strays = false;
+        for (String name : disk.list(directory)) {
+            if (LogFiles.isOwn(name)) {
+                remover.remove(directory.resolve(name));
+            } else {
+                strays = true;
             }
         }
-        disk.delete(log.files.directory());
+        if (strays) {
+            // The directory stays, so the sync of its parent will not make the log's files go for good.
+            disk.syncDirectory(directory);
+        } else {
+            disk.delete(directory);
+        }
     }
 }

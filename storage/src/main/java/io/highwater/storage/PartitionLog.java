@@ -143,6 +143,15 @@ public interface PartitionLog {
     /** Whether stored bytes were found to be bad or missing. It stays so, across restarts too, until repaired. */
     boolean damaged();
 
+    /** Whether the scrub has found a bad batch that no read has met. The log works as before. */
+    boolean flawed();
+
+    /** Makes a flawed log a damaged one, without telling the listener. Returns false if it is not flawed. */
+    boolean giveUpFlawed();
+
+    /** Whether the disk can take a second copy of the damaged or flawed segment, which a repair needs for a while. */
+    boolean hasSpaceToRepair();
+
     /**
      * Cuts a damaged log back to its intact prefix, as {@link #truncateTo} does. The files that it cuts are set aside,
      * because they may hold the last good copy of something.
@@ -151,6 +160,12 @@ public interface PartitionLog {
 
     /** Deletes what {@link #repair} set aside, if anything. Called once the replica is in the ISR again. */
     void discardSetAside();
+
+    /**
+     * Called as a follower's high watermark rises. The files that were set aside and lie wholly below it go soon, so a
+     * repair does not need the log's space twice.
+     */
+    void discardReplaced();
 
     /**
      * Reads whole batches, from the one that holds {@code fromOffset} to the last that ends at or before {@code

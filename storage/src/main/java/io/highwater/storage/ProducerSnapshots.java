@@ -41,24 +41,25 @@ final class ProducerSnapshots {
         for (long offset : recent.subList(0, Math.max(0, recent.size() + 1 - RECENT))) {
             disk.delete(log.files.file(offset, LogFiles.SNAPSHOT));
         }
-        write(log, false);
+        write(log.files, log.state.active, log.state.producers, false);
     }
 
     /** For the start of a segment. */
     void writeSynced(StoredLog log) throws IOException {
-        write(log, true);
+        write(log.files, log.state.active, log.state.producers, true);
         log.directoryUnsynced = true;
     }
 
-    private void write(StoredLog log, boolean sync) throws IOException {
+    /** @param place the segment up to where the producers were so */
+    void write(LogFiles files, Segment place, Producers producers, boolean sync) throws IOException {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
-        log.state.active.writeTo(new DataOutputStream(body));
-        log.state.producers.writeTo(new DataOutputStream(body));
-        long offset = log.state.endOffset();
+        place.writeTo(new DataOutputStream(body));
+        producers.writeTo(new DataOutputStream(body));
+        long offset = place.endOffset();
         ByteBuffer bytes =
                 ByteBuffer.allocate(Integer.BYTES + body.size()).putInt(0).put(body.toByteArray());
         bytes.putInt(0, Checksum.of(offset, bytes, Integer.BYTES, body.size()));
-        try (DiskFile file = disk.open(log.files.file(offset, LogFiles.SNAPSHOT), Disk.Access.WRITE)) {
+        try (DiskFile file = disk.open(files.file(offset, LogFiles.SNAPSHOT), Disk.Access.WRITE)) {
             file.truncate(0);
             file.write(bytes.flip(), 0);
             if (sync) {

@@ -69,7 +69,7 @@ final class SegmentDraft {
 
     /** The batches that follow are this segment's. A draft may use the reserve, but never half of it. */
     void beginSource(Segment source) throws IOException {
-        long freeBytes = Math.min(disk.freeBytes(dataDir), Math.max(0, headroom.bytes() - headroom.reserveBytes() / 2));
+        long freeBytes = Math.min(disk.freeBytes(dataDir), headroom.spareBytes());
         if (freeBytes < 2 * source.sizeBytes()) {
             throw new NoRoom("The disk has " + freeBytes + " bytes to spare, and compacting a segment of "
                     + source.sizeBytes() + " bytes needs twice its size.");

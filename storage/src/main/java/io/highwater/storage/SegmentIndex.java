@@ -51,6 +51,10 @@ final class SegmentIndex {
         file.writeNoted(disk);
     }
 
+    boolean holdsNoted(Disk disk) {
+        return file.holdsNoted(disk);
+    }
+
     /** Searches by a condition that holds for short prefixes and fails for long ones. */
     Found search(Disk disk, Segment segment, Predicate<Segment> condition) throws IOException {
         Segment best = Segment.empty(baseOffset);

@@ -88,7 +88,7 @@ final class SegmentWriter {
         if (groups.isEmpty() && logs.isClean() && !upkeep.isDue()) {
             return status.running() && headroom.allocateAhead();
         }
-        headroom.prepareToWrite();
+
         long upTo = ring.head();
         for (Group group = groups.peek(); group != null && group.position() <= upTo; group = groups.peek()) {
             groups.remove();
@@ -134,7 +134,7 @@ final class SegmentWriter {
             forget.log().state.producers.forget(forget.ids());
             logs.markDirty(forget.log());
         } else if (change instanceof Change.DiscardSetAside discard) {
-            logs.cutter.discardSetAside(discard.log());
+            logs.cutter.discardSetAside(discard.log(), discard.belowOffset());
             logs.markDirty(discard.log());
         }
     }

@@ -29,6 +29,7 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
             Journal journal,
             SegmentWriter writer,
             Upkeep upkeep,
+            Scrub scrub,
             SegmentReader reader,
             Executor reads) {}
 
@@ -54,6 +55,7 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
     /** Takes on a log that recovery found. */
     void adopt(StoredLog stored) {
         logs.put(stored.partition(), new ShardLog(this, stored, true));
+        shared.scrub().add(stored);
     }
 
     @Override
@@ -68,14 +70,17 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
 
     @Override
     public PartitionLog open(PartitionId partition) {
-        return logs.computeIfAbsent(
-                partition,
-                id -> new ShardLog(this, new StoredLog(new LogFiles(shared.dataDir(), id), new LogState()), false));
+        return logs.computeIfAbsent(partition, id -> {
+            StoredLog stored = new StoredLog(new LogFiles(shared.dataDir(), id), new LogState());
+            shared.scrub().add(stored);
+            return new ShardLog(this, stored, false);
+        });
     }
 
     @Override
     public void delete(PartitionLog log) {
         if (log instanceof ShardLog own && logs.remove(log.partition(), own)) {
+            shared.scrub().remove(own.stored);
             own.delete();
             flush();
         }
@@ -116,6 +121,7 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
             flush();
         }
         shared.writer().tick();
+        shared.scrub().tick();
     }
 
     /** Flushes, high watermarks included. */
@@ -212,6 +218,12 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
     void announceDamage(ShardLog log) {
         if (listener != null) {
             listener.damaged(log);
+        }
+    }
+
+    void announceFlaw(ShardLog log) {
+        if (listener != null) {
+            listener.flawed(log);
         }
     }
 

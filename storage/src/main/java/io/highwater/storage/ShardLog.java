@@ -29,8 +29,10 @@ final class ShardLog implements PartitionLog {
     private TransactionIndex transactions = new TransactionIndex();
     private int countedProducers;
     private boolean empty;
-    private boolean damaged;
+    private long damagedFrom;
+    private @Nullable Flaw flaw;
     private boolean hasSetAside;
+    private boolean replacedSetAside;
 
     /** Whether the disk has heard of this log. */
     private boolean onDisk;
@@ -61,7 +63,7 @@ final class ShardLog implements PartitionLog {
         countProducers(producers.count());
         transactions = summary.transactions();
         empty = summary.empty();
-        damaged = summary.damaged();
+        damagedFrom = summary.damagedFrom();
         hasSetAside = summary.hasSetAside();
         recent.clear();
     }
@@ -203,8 +205,12 @@ final class ShardLog implements PartitionLog {
     void submitHighWatermark() {
         if (watermarkMoved && !deleted) {
             shard.submit(new Change.HighWatermark(stored, highWatermark));
+            if (replacedSetAside && !cutting) {
+                shard.submit(new Change.DiscardSetAside(stored, highWatermark));
+            }
         }
         watermarkMoved = false;
+        replacedSetAside = false;
     }
 
     @Override
@@ -338,7 +344,7 @@ final class ShardLog implements PartitionLog {
         if (deleted) {
             return;
         }
-        boolean newDamage = summary.damaged() && (repair || !damaged);
+        boolean newDamage = summary.damaged() && (repair || !damaged());
         takeOver(summary);
         cutting = false;
         done.run();
@@ -359,20 +365,51 @@ final class ShardLog implements PartitionLog {
 
     @Override
     public boolean damaged() {
-        return damaged;
+        return damagedFrom != LogState.INTACT;
+    }
+
+    @Override
+    public boolean flawed() {
+        return flaw != null && flaw.generation() == stored.extent().generation() && isSteady() && !damaged();
+    }
+
+    void noteFlaw(Flaw found) {
+        flaw = found;
+        if (flawed()) {
+            shard.announceFlaw(this);
+        }
+    }
+
+    @Override
+    public boolean giveUpFlawed() {
+        if (flaw == null || !flawed()) {
+            return false;
+        }
+        damagedFrom = flaw.offset();
+        shard.submit(new Change.Damage(stored, damagedFrom));
+        shard.flush();
+        return true;
+    }
+
+    @Override
+    public boolean hasSpaceToRepair() {
+        long offset = damaged() || flaw == null ? damagedFrom : flaw.offset();
+        Segment segment = stored.extent().segmentHolding(offset);
+        return offset >= segment.endOffset()
+                || segment.sizeBytes() <= shard.shared.headroom().spareBytes();
     }
 
     /** A read met bad bytes. */
     void foundDamageFrom(long offset) {
         shard.submit(new Change.Damage(stored, offset));
         shard.flush();
-        noteDamage();
+        noteDamage(offset);
     }
 
     /** During a cut there is nothing to do: its summary tells. */
-    void noteDamage() {
-        if (!damaged && isSteady()) {
-            damaged = true;
+    void noteDamage(long offset) {
+        if (!damaged() && isSteady()) {
+            damagedFrom = offset;
             shard.announceDamage(this);
         }
     }
@@ -381,9 +418,14 @@ final class ShardLog implements PartitionLog {
     public void discardSetAside() {
         if (hasSetAside && isSteady()) {
             hasSetAside = false;
-            shard.submit(new Change.DiscardSetAside(stored));
+            shard.submit(new Change.DiscardSetAside(stored, Long.MAX_VALUE));
             shard.flush();
         }
+    }
+
+    @Override
+    public void discardReplaced() {
+        replacedSetAside = hasSetAside;
     }
 
     @Override

@@ -51,6 +51,20 @@ final class SlotFile {
         }
     }
 
+    /** Whether the file has the noted slots already. One that cannot be read has not. */
+    boolean holdsNoted(Disk disk) {
+        if (noted.size() == 0) {
+            return true;
+        }
+        ByteBuffer stored = ByteBuffer.allocate(noted.size());
+        try (DiskFile file = open(disk)) {
+            file.read(stored, fileBytes(firstNotedSlot, contentBytes));
+        } catch (IOException e) {
+            return false;
+        }
+        return stored.flip().equals(ByteBuffer.wrap(noted.toByteArray()));
+    }
+
     DiskFile open(Disk disk) throws IOException {
         return disk.open(files.file(baseOffset, suffix), Disk.Access.READ);
     }

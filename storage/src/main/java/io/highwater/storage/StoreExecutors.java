@@ -10,6 +10,6 @@ import java.util.concurrent.Executor;
  * @param loops one for each shard; each runs its tasks in order, one at a time
  * @param journal one thread, used for nothing else
  * @param segments one thread
- * @param reads as many threads as may read from the disk at once; compaction takes short turns on one at a time
+ * @param reads as many threads as may read from the disk at once; compaction and the scrub each take short turns on one
  */
 public record StoreExecutors(List<? extends Executor> loops, Executor journal, Executor segments, Executor reads) {}

@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
 final class StoreOpening {
     private static final Logger LOG = LoggerFactory.getLogger(StoreOpening.class);
     private static final String LOCK_FILE = "store.lock";
+    private static final String CONTROLLER_FILE = "controller.properties";
 
     /** What a running store is made of. */
     record Opened(
@@ -39,6 +40,10 @@ final class StoreOpening {
 
     Opened open(SegmentReader reader, FileRemover remover, StoreStatus status) throws IOException {
         Path dataDir = settings.dataDir();
+        if (disk.exists(dataDir.resolve(CONTROLLER_FILE)) && !disk.exists(dataDir.resolve(Identity.FILE))) {
+            throw new IOException("The data directory " + dataDir + " belongs to a controller, as its "
+                    + CONTROLLER_FILE + " shows. Give this broker its own directory.");
+        }
         lock(dataDir, dataDir.resolve(LOCK_FILE));
         Identity identity = Identity.read(disk, dataDir).orElse(null);
         if (identity != null && !identity.owner().equals(owner)) {
@@ -48,25 +53,26 @@ final class StoreOpening {
         lock(settings.journalDir(), journals.lockFile());
         long reserveBytes = settings.reserveOn(disk.totalBytes(dataDir));
         Ballast ballast = new Ballast(disk, dataDir, reserveBytes);
-        ballast.releaseIfNeeded();
-
-        Catalog catalog = openCatalog(identity == null);
-        StoredLogs stored = openFiles.add(new StoredLogs(disk, dataDir, catalog, reader, remover, status));
+        Disk writing = new BallastedDisk(disk, ballast);
+        Catalog catalog = openCatalog(writing, identity == null);
+        StoredLogs stored = openFiles.add(new StoredLogs(writing, dataDir, catalog, reader, remover, status));
         status.resumeAt(catalog.checkpoint().uptimeMillis());
-        Recovery recovery = new Recovery(disk, dataDir, catalog, stored, reader);
+        Recovery recovery = new Recovery(writing, dataDir, catalog, stored, reader);
         recovery.run(journals.file(catalog.checkpoint().journalId()));
 
         // A lost journal may have held whole logs. A new id tells the controller to trust this broker with none.
         if (identity == null || recovery.journalLost()) {
             identity = new Identity(
                     owner, randomIds.get(), identity == null ? Optional.empty() : identity.metadataHistory());
-            identity.write(disk, dataDir);
+            identity.write(writing, dataDir);
         }
         if (recovery.journalLost()) {
             setJournalsAside();
         }
         JournalRing ring = startJournal(
-                catalog, Math.max(stored.journalPosition(), catalog.checkpoint().syncedThrough()));
+                writing,
+                catalog,
+                Math.max(stored.journalPosition(), catalog.checkpoint().syncedThrough()));
         stored.reach(ring.head());
         Headroom headroom = new Headroom(disk, settings, ring, stored, ballast, reserveBytes);
         return new Opened(identity, stored, recovery.logs(), ring, headroom);
@@ -92,8 +98,8 @@ final class StoreOpening {
         }
     }
 
-    private Catalog openCatalog(boolean newStore) throws IOException {
-        Catalog catalog = Catalog.load(disk, settings.dataDir(), Disk.Access.WRITE);
+    private Catalog openCatalog(Disk writing, boolean newStore) throws IOException {
+        Catalog catalog = Catalog.load(writing, settings.dataDir(), Disk.Access.WRITE);
         if (catalog != null) {
             openFiles.add(catalog).settle();
             return catalog;
@@ -104,7 +110,7 @@ final class StoreOpening {
         }
         // It names a journal that does not exist, so unless the store is new, recovery treats that as lost.
         Checkpoint none = new Checkpoint(randomId(), settings.journalBytes(), 0, 0, 0, newStore);
-        return openFiles.add(Catalog.create(disk, settings.dataDir(), none));
+        return openFiles.add(Catalog.create(writing, settings.dataDir(), none));
     }
 
     private void setJournalsAside() throws IOException {
@@ -115,7 +121,7 @@ final class StoreOpening {
     }
 
     /** Positions count on from the old journal's, because the catalog's entries refer to them. */
-    private JournalRing startJournal(Catalog catalog, long oldEnd) throws IOException {
+    private JournalRing startJournal(Disk writing, Catalog catalog, long oldEnd) throws IOException {
         List<Path> old = journals.existing(disk);
         long id = randomId();
         while (old.contains(journals.file(id))) {
@@ -123,7 +129,7 @@ final class StoreOpening {
         }
         long size = settings.journalBytes();
         long start = (oldEnd / size + 1) * size;
-        JournalRing ring = openFiles.add(new JournalRing(disk, journals.file(id), id, size, start));
+        JournalRing ring = openFiles.add(new JournalRing(writing, journals.file(id), id, size, start));
         disk.syncDirectory(settings.journalDir());
         catalog.rewrite(
                 new Checkpoint(id, size, start, start, catalog.checkpoint().uptimeMillis(), false));

@@ -18,7 +18,8 @@ public record StoreSettings(
         long journalBytes,
         long tailBytes,
         StoreHeap heap,
-        @Nullable Long reserveBytes) {
+        @Nullable Long reserveBytes,
+        ScrubSettings scrub) {
     public static final long DEFAULT_JOURNAL_BYTES = 256L << 20;
     public static final long DEFAULT_TAIL_BYTES = 64L << 20;
     private static final long MIN_BYTES = 64 << 10;
@@ -40,23 +41,34 @@ public record StoreSettings(
 
     /** The default sizes, with the journal in the data directory. */
     public static StoreSettings in(Path dataDir) {
-        return new StoreSettings(dataDir, dataDir, DEFAULT_JOURNAL_BYTES, DEFAULT_TAIL_BYTES, StoreHeap.DEFAULT, null);
+        return new StoreSettings(
+                dataDir,
+                dataDir,
+                DEFAULT_JOURNAL_BYTES,
+                DEFAULT_TAIL_BYTES,
+                StoreHeap.DEFAULT,
+                null,
+                ScrubSettings.DEFAULT);
     }
 
     public StoreSettings withJournalDir(Path directory) {
-        return new StoreSettings(dataDir, directory, journalBytes, tailBytes, heap, reserveBytes);
+        return new StoreSettings(dataDir, directory, journalBytes, tailBytes, heap, reserveBytes, scrub);
     }
 
     public StoreSettings withSizes(long newJournalBytes, long newTailBytes) {
-        return new StoreSettings(dataDir, journalDir, newJournalBytes, newTailBytes, heap, reserveBytes);
+        return new StoreSettings(dataDir, journalDir, newJournalBytes, newTailBytes, heap, reserveBytes, scrub);
     }
 
     public StoreSettings withReserve(@Nullable Long bytes) {
-        return new StoreSettings(dataDir, journalDir, journalBytes, tailBytes, heap, bytes);
+        return new StoreSettings(dataDir, journalDir, journalBytes, tailBytes, heap, bytes, scrub);
     }
 
     public StoreSettings withHeap(StoreHeap newHeap) {
-        return new StoreSettings(dataDir, journalDir, journalBytes, tailBytes, newHeap, reserveBytes);
+        return new StoreSettings(dataDir, journalDir, journalBytes, tailBytes, newHeap, reserveBytes, scrub);
+    }
+
+    public StoreSettings withScrub(ScrubSettings newScrub) {
+        return new StoreSettings(dataDir, journalDir, journalBytes, tailBytes, heap, reserveBytes, newScrub);
     }
 
     long reserveOn(long diskBytes) {

@@ -19,4 +19,5 @@ public record StoreStatistics(
         long dataDiskBytes,
         long freeDataDiskBytes,
         long writableBytes,
-        DiskSpace space) {}
+        DiskSpace space,
+        ScrubStatistics scrub) {}

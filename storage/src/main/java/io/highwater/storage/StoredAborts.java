@@ -34,7 +34,7 @@ record StoredAborts(Disk disk, SegmentReader reader, StoredLog log, Extent exten
      * Reads the segment, given what was open at its start. If compaction has since removed the marker of one of those, the
      * producer's next transaction seems to begin earlier than it did, where the producer has no records.
      */
-    private void rebuild(AbortIndex index, Segment target) throws IOException {
+    void rebuild(AbortIndex index, Segment target) throws IOException {
         List<Segment> segments = extent.segmentsBetween(0, target.endOffset());
         ProducerSnapshots snapshots = new ProducerSnapshots(disk);
         int first = segments.size();

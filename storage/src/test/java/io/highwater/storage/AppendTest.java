@@ -158,7 +158,8 @@ class AppendTest {
     void idleLogsCostNoFilesAndNoDiskWork() {
         broker.log(B);
         broker.write(A, 0, "a");
-        broker.idle();
+        // The scrub's first pass stores its place.
+        broker.jump(60_000);
         long before = broker.disk.operations();
 
         broker.tick(3_600_000);

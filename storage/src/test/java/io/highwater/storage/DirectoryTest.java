@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -42,6 +43,14 @@ class DirectoryTest {
 
         broker.owner = SimulatedStore.OWNER;
         assertThat(broker.start().values(A)).containsExactly("a");
+    }
+
+    @Test
+    void aControllersDirectoryIsRefusedByName() throws IOException {
+        broker.disk.delete(DATA);
+        write(DATA, "controller.properties", "format=1\n");
+
+        assertRefusedUntouched(DATA + " belongs to a controller");
     }
 
     @Test
@@ -96,6 +105,42 @@ class DirectoryTest {
         assertThat(broker.log(A).damaged()).isFalse();
         assertThat(broker.disk.list(DATA)).contains("lost+found", "notes.txt");
         assertThat(broker.files(A, ".log")).hasSize(2);
+    }
+
+    @Test
+    void straysOutlastRestartsARepairAndTheDeletionOfTheirLog() throws IOException {
+        Path log = DATA.resolve(A.toString());
+        String journal = broker.journalFile().getFileName().toString();
+        List<Path> strays = List.of(
+                DATA.resolve(journal.replace(".journal", " copy.journal")),
+                DATA.resolve("controller.properties"),
+                log.resolve("lost+found").resolve("#12"),
+                log.resolve("mine.compacting"),
+                log.resolve("mine.set-aside"),
+                log.resolve("0".repeat(20) + ".log.bak"),
+                log.resolve("0".repeat(20) + ".timeindex"));
+        broker.disk.syncDirectory(DATA);
+        for (Path stray : strays) {
+            write(stray.getParent(), stray.getFileName().toString(), "x");
+        }
+        broker.start().log(A).configure(LogSettings.KEEP_ALL.withSegmentBytes(5_000));
+        broker.fill(A, 12);
+        broker.idle();
+        broker.disk.shorten(broker.files(A, ".log").get(1), 9);
+        broker.restartAfterPowerCut();
+        broker.repair(A);
+        broker.log(A).discardSetAside();
+
+        broker.shard(A).delete(broker.log(A));
+        broker.idle();
+        broker.restartAfterPowerCut();
+
+        assertThat(broker.partitions()).isEmpty();
+        assertThat(strays).allMatch(broker.disk::exists);
+        assertThat(broker.disk.list(log)).hasSize(5);
+        broker.write(A, 0, "anew");
+        broker.restartCleanly();
+        assertThat(broker.values(A)).containsExactly("anew");
     }
 
     @Test

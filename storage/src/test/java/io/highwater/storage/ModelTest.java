@@ -33,7 +33,9 @@ class ModelTest {
     @MethodSource("seeds")
     void theStoreKeepsEveryPromiseWhateverHappens(long seed) throws IOException {
         random = new Random(seed * 0x9E3779B97F4A7C15L);
-        broker = new SimulatedStore(random.nextLong()).start();
+        broker = new SimulatedStore(random.nextLong());
+        broker.settings = broker.settings.withScrub(new ScrubSettings(8 << 20, 500));
+        broker.start();
         logs = IntStream.range(0, SETTINGS.size())
                 .mapToObj(index ->
                         new LogModel(broker, new PartitionId(new UUID(7, 7), index), SETTINGS.get(index), random))
@@ -43,6 +45,11 @@ class ModelTest {
                 act(true);
                 assertThat(broker.failures).isEmpty();
             }
+            ScrubStatistics scrub = broker.store.statistics().scrub();
+            assertThat(scrub.flaws()).isZero();
+            assertThat(life > 0 || scrub.rebuiltFiles() == 0)
+                    .as("only a crash loses indexes")
+                    .isTrue();
             stop();
             restart();
             logs.forEach(LogModel::afterRestart);

@@ -138,7 +138,7 @@ class PowerCutTest {
             }
 
             assertThat(broker.values(A)).isEqualTo(values.subList(0, 5));
-            Path lastAside = broker.files(A, "8.1.set-aside").get(0);
+            Path lastAside = broker.files(A, "08.1.set-aside").get(0);
             assertThat(TestBatches.values(ByteBuffer.wrap(broker.disk.content(lastAside))))
                     .isEqualTo(values.subList(8, 12));
             if (finished) {

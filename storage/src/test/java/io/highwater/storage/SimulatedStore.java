@@ -274,6 +274,11 @@ final class SimulatedStore implements LogShard.Listener {
     }
 
     @Override
+    public void flawed(PartitionLog log) {
+        events.add("flawed");
+    }
+
+    @Override
     public void roomFreed() {
         events.add("room");
     }

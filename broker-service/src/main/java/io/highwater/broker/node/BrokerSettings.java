@@ -3,6 +3,7 @@ package io.highwater.broker.node;
 import io.highwater.broker.replication.ReplicationLimits;
 import io.highwater.metadata.BrokerAddresses;
 import io.highwater.metadata.Endpoint;
+import io.highwater.storage.ScrubSettings;
 import io.highwater.storage.StoreHeap;
 import io.highwater.storage.StoreSettings;
 import java.nio.file.Path;
@@ -39,6 +40,7 @@ public record BrokerSettings(
         DataSize producerMemory,
         DataSize compactionMemory,
         @Nullable DataSize diskReserve,
+        @DefaultValue Scrub scrub,
         @DefaultValue Replication replication) {
 
     private static final int CLIENT_BASE_PORT = 9091;
@@ -51,6 +53,18 @@ public record BrokerSettings(
             @Nullable Integer port,
             @Nullable String advertisedHost,
             @Nullable Integer advertisedPort) {}
+
+    /** See {@link ScrubSettings}. The rate is for a second. */
+    public record Scrub(
+            @DefaultValue("8MB") DataSize rate,
+            @DefaultValue("7d") Duration interval) {
+        public Scrub {
+            require(
+                    rate.toBytes() == 0 || rate.toKilobytes() >= 64,
+                    "highwater.scrub.rate must be at least 64KB, or 0 for no scrub.");
+            require(interval.toSeconds() >= 1, "highwater.scrub.interval must be at least 1s.");
+        }
+    }
 
     /** See {@link ReplicationLimits}. */
     public record Replication(
@@ -98,7 +112,9 @@ public record BrokerSettings(
         StoreSettings store = StoreSettings.in(Path.of(Objects.requireNonNull(dataDir)))
                 .withSizes(journalSize.toBytes(), tailSize.toBytes())
                 .withHeap(new StoreHeap(producerMemory.toBytes(), compactionMemory.toBytes()))
-                .withReserve(diskReserve == null ? null : diskReserve.toBytes());
+                .withReserve(diskReserve == null ? null : diskReserve.toBytes())
+                .withScrub(new ScrubSettings(
+                        scrub.rate().toBytes(), scrub.interval().toMillis()));
         return journalDir == null || journalDir.isBlank() ? store : store.withJournalDir(Path.of(journalDir));
     }
 

@@ -65,7 +65,41 @@ final class MeteredStore {
         FunctionCounter.builder("highwater.journal.written", store, reading(StoreStatistics::journalWrittenBytes))
                 .baseUnit("bytes")
                 .register(meters);
+        meterScrub(store, meters);
         return store;
+    }
+
+    private static void meterScrub(LogStore store, MeterRegistry meters) {
+        FunctionCounter.builder(
+                        "highwater.scrub.read",
+                        store,
+                        reading(all -> all.scrub().readBytes()))
+                .baseUnit("bytes")
+                .register(meters);
+        FunctionCounter.builder(
+                        "highwater.scrub.flaws",
+                        store,
+                        reading(all -> all.scrub().flaws()))
+                .description("How often the scrub has found a log with bad batches")
+                .register(meters);
+        FunctionCounter.builder(
+                        "highwater.scrub.rebuilt.files",
+                        store,
+                        reading(all -> all.scrub().rebuiltFiles()))
+                .register(meters);
+        Gauge.builder(
+                        "highwater.scrub.flawed.logs",
+                        store,
+                        reading(all -> all.scrub().flawedLogs()))
+                .description("Logs with bad batches that have not been repaired")
+                .register(meters);
+        Gauge.builder(
+                        "highwater.scrub.pass.ended",
+                        store,
+                        reading(all -> all.scrub().passEndedMillis() / 1000))
+                .description("When the scrub last came through all logs, as Unix time")
+                .baseUnit("seconds")
+                .register(meters);
     }
 
     private static Executor threads(String name, int count) {

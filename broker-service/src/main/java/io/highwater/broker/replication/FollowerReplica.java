@@ -135,6 +135,7 @@ final class FollowerReplica extends Role {
         long highWatermark = Math.min(leaderHighWatermark, log.endOffset());
         if (highWatermark > log.highWatermark()) {
             log.setHighWatermark(highWatermark);
+            log.discardReplaced();
             notifyWatchers();
         }
     }

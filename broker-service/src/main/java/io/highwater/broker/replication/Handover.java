@@ -7,7 +7,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A planned change of leader: for a broker that is stopping, whose disk is nearly full, on request, or to return to the preferred replica. Appends
+ * A planned change of leader: for a broker that is stopping, whose disk is nearly full or has a flaw, on request, or to return to the preferred replica. Appends
  * pause until the successor has the whole log, so that nothing is lost, acks=1 included.
  */
 final class Handover {
@@ -20,6 +20,7 @@ final class Handover {
     private final Cooldown cooldown;
     private final Progress leader;
     private @Nullable Integer requested;
+    private boolean flawed;
     private boolean paused;
     private long pausedMillis;
     private long notBeforeMillis;
@@ -35,6 +36,15 @@ final class Handover {
 
     boolean paused() {
         return paused;
+    }
+
+    /** The log is to be repaired, which takes the replica out of the ISR. */
+    void yieldForRepair() {
+        flawed = true;
+    }
+
+    private boolean yields(Partition partition) {
+        return flawed && RepairRule.canSpare(partition, shard.brokerId);
     }
 
     /** Whether the controller may have granted a handover, even one that this leader has given up on. */
@@ -83,6 +93,9 @@ final class Handover {
         if (rule.space().relieves(successor, partition)) {
             return rule.change(Progress::inIsr, successor, ChangeReason.LEADER_DISK_FULL);
         }
+        if (yields(partition)) {
+            return rule.change(Progress::inIsr, successor, ChangeReason.REPLICA_DAMAGED);
+        }
         if (requested != null) {
             boolean leaving = !partition.targetReplicas().contains(shard.brokerId);
             return rule.change(
@@ -101,7 +114,7 @@ final class Handover {
     }
 
     private boolean due(Progress successor, Partition partition, long nowMillis) {
-        boolean urgent = requested != null || rule.space().relieves(successor, partition);
+        boolean urgent = requested != null || yields(partition) || rule.space().relieves(successor, partition);
         long proofMillis = urgent ? 0 : cooldown.stretch(shard.limits.preferredLeaderMillis(), successor, nowMillis);
         return nowMillis >= notBeforeMillis
                 && !proposer.busy()
@@ -119,7 +132,7 @@ final class Handover {
         if (preferred != null && !leaving && rule.space().worseOff(preferred)) {
             preferred = null;
         }
-        return preferred == null && stopping() ? rule.successor() : preferred;
+        return preferred == null && (stopping() || yields(partition)) ? rule.successor() : preferred;
     }
 
     private boolean stopping() {

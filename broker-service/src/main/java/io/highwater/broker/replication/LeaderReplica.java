@@ -98,6 +98,11 @@ final class LeaderReplica extends Role implements PartitionLeader, ShardContext.
         return handover.undecided(partition);
     }
 
+    void yieldForRepair() {
+        handover.yieldForRepair();
+        keepTicking();
+    }
+
     /** Whether a stopping broker should wait for this partition to move. */
     boolean canHandOver() {
         return rule.successor() != null;

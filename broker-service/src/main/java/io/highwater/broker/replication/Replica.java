@@ -28,11 +28,16 @@ final class Replica implements FollowerReplica.Cuts {
     private final Parts parts;
     private final PartitionLog log;
     private final Cooldown cooldown = new Cooldown();
+    private final ShardContext.Ticking lookAgain = elapsedMillis -> refresh();
     private @Nullable LeaderReplica leader;
     private @Nullable FollowerReplica follower;
     private @Nullable EarlyAppends early;
     private boolean cutting;
     private boolean removed;
+    private boolean awaitsSpace;
+
+    /** Whether it has asked for a successor because of a flaw. */
+    private boolean yielding;
 
     /** Whether this process has been in the ISR. Only a restart can cost a replica records without its knowing. */
     private boolean wasInIsr;
@@ -76,9 +81,7 @@ final class Replica implements FollowerReplica.Cuts {
         } else if (log.damaged()) {
             // Only now is it sure that no election counts on this copy, and that another one exists.
             if (shard.image().version() >= damageKnownVersion) {
-                LOG.warn("Repairing the damaged replica of {}", log.partition());
-                damageKnownVersion = NOT_YET;
-                cut(log::repair);
+                repair();
             }
         } else {
             if (partition.isr().contains(shard.brokerId) && partition.isr().size() > 1) {
@@ -90,6 +93,45 @@ final class Replica implements FollowerReplica.Cuts {
                 follow(partition, leadingBroker);
             }
             connectToSuccessors(partition);
+            if (yielding && leader == null) {
+                yielding = false;
+                foundFlawed();
+            }
+        }
+    }
+
+    private void repair() {
+        if (log.hasSpaceToRepair()) {
+            LOG.warn("Repairing the damaged replica of {}", log.partition());
+            awaitsSpace = false;
+            damageKnownVersion = NOT_YET;
+            cut(log::repair);
+        } else {
+            noteLackOfSpace();
+            shard.needsTicks(lookAgain);
+        }
+    }
+
+    private void noteLackOfSpace() {
+        if (!awaitsSpace) {
+            awaitsSpace = true;
+            LOG.warn("The repair of {} waits for disk space for a second copy of its damaged segment", log.partition());
+        }
+    }
+
+    /** No client has met this damage, so the replica serves on until it can go without anyone noticing. */
+    void foundFlawed() {
+        Partition partition = shard.image().partition(log.partition());
+        if (partition == null || !RepairRule.canSpare(partition, shard.brokerId)) {
+            return;
+        }
+        if (!log.hasSpaceToRepair()) {
+            noteLackOfSpace();
+        } else if (leader != null) {
+            yielding = true;
+            leader.yieldForRepair();
+        } else if (log.giveUpFlawed()) {
+            foundDamaged();
         }
     }
 

@@ -253,6 +253,14 @@ public final class ReplicaShard implements Replicas {
             }
         }
 
+        @Override
+        public void flawed(PartitionLog log) {
+            Replica replica = replicas.get(log.partition());
+            if (replica != null) {
+                replica.foundFlawed();
+            }
+        }
+
         /** Followers go first, since other leaders' commits wait on them. Then partitions take turns, a batch each. */
         @Override
         public void roomFreed() {

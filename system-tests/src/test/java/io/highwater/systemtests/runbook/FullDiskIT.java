@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.highwater.metadata.status.OutOfSyncReason;
+import io.highwater.systemtests.failures.Load;
 import io.highwater.systemtests.support.IsrWatch;
 import io.highwater.systemtests.support.KafkaClients;
 import io.highwater.systemtests.support.Rest;
@@ -56,6 +57,7 @@ class FullDiskIT {
                     SmallDisk three = new SmallDisk(cluster.broker(3).dataDirectory(), 512)) {
                 cluster.up();
                 fillAndFree();
+                letAnotherProgramFillThemUnderLoad();
             }
         }
     }
@@ -101,6 +103,45 @@ class FullDiskIT {
         eventually(() -> writeOverRest(other).expect(200));
         commitOffset(3);
         IsrWatch.of(cluster, other).awaitIsr(List.of(1, 2, 3));
+        assertThat(cluster.brokers()).extracting(NodeProcess::pid).isEqualTo(processes);
+    }
+
+    /** It never stops trying, so it gets all that is freed, as a runaway log would. */
+    private void letAnotherProgramFillThemUnderLoad() throws Exception {
+        String topic = rest.createTopic("steady", 3);
+        String aged = rest.createTopic("aged", 1);
+        IsrWatch isr = IsrWatch.of(cluster, topic);
+        writeOverRest(aged).expect(200);
+        isr.awaitIsr(List.of(1, 2, 3));
+        List<Long> processes = cluster.brokers().stream().map(NodeProcess::pid).toList();
+        try (Load load = new Load(clients, topic, Map.of())) {
+            load.awaitProgress();
+            try (DiskFiller one = new DiskFiller(cluster.broker(1).dataDirectory())) {
+                isr.awaitIsr(List.of(2, 3));
+                load.awaitProgress();
+                try (DiskFiller two = new DiskFiller(cluster.broker(2).dataDirectory());
+                        DiskFiller three = new DiskFiller(cluster.broker(3).dataDirectory())) {
+                    eventually(() -> assertThat(writeOverRest(aged).body()).contains("nearly full"));
+                    load.assertNothingLostOrDoubled();
+                    rest.send("PATCH", "/api/v1/topics/" + aged, "{\"configs\": {\"retention.ms\": \"1\"}}")
+                            .expect(200);
+                    eventually(() -> assertThat(
+                                    IsrWatch.of(cluster, aged).partition(0).lowWatermark())
+                            .isPositive());
+                    String directory = rest.topicId(aged) + "-0";
+                    assertThat(rest.delete("/api/v1/topics/" + aged).status()).isBetween(200, 204);
+                    eventually(() -> assertThat(cluster.brokers())
+                            .allSatisfy(
+                                    broker -> assertThat(broker.dataDirectory().resolve(directory))
+                                            .doesNotExist()));
+                }
+            }
+            isr.awaitIsr(List.of(1, 2, 3));
+            load.awaitProgress();
+            load.finish();
+            load.assertNoWriteFailed();
+            load.assertNothingLostOrDoubled();
+        }
         assertThat(cluster.brokers()).extracting(NodeProcess::pid).isEqualTo(processes);
     }
 

@@ -218,7 +218,8 @@ final class Machine {
     LogStore openStore(StoreExecutors executors) throws IOException {
         StoreSettings settings = StoreSettings.in(DATA)
                 .withSizes(cluster.shape.journalBytes(), cluster.shape.tailBytes())
-                .withReserve(RESERVE_BYTES);
+                .withReserve(RESERVE_BYTES)
+                .withScrub(cluster.shape.scrub());
         StoreOwner owner = new StoreOwner(SimulatedController.CLUSTER_ID, id);
         return LogStore.open(disk, settings, owner, executors, scheduler::nextId, this::diskFailed);
     }

@@ -1,6 +1,7 @@
 package io.highwater.systemtests.simulation;
 
 import io.highwater.broker.replication.ReplicationLimits;
+import io.highwater.storage.ScrubSettings;
 import java.util.List;
 
 /**
@@ -15,7 +16,8 @@ record Shape(
         long segmentBytes,
         long sessionTimeoutMillis,
         long comparisonWaitMillis,
-        ReplicationLimits limits) {
+        ReplicationLimits limits,
+        ScrubSettings scrub) {
     private static final int KIB = 1024;
 
     /** The product's default timeouts. */
@@ -28,7 +30,8 @@ record Shape(
                 16 * KIB,
                 1_500,
                 10_000,
-                new ReplicationLimits(10_000, 1_000, 5_000, 16 * KIB));
+                new ReplicationLimits(10_000, 1_000, 5_000, 16 * KIB),
+                ScrubSettings.DEFAULT);
     }
 
     /** Shorter timeouts, so that more happens in a second. */
@@ -45,6 +48,7 @@ record Shape(
                         chance.oneOf(List.of(800, 2_000, 4_000)),
                         chance.oneOf(List.of(200, 400, 800)),
                         chance.oneOf(List.of(100, 1_000, 3_000)),
-                        chance.oneOf(List.of(2, 16, 64)) * KIB));
+                        chance.oneOf(List.of(2, 16, 64)) * KIB),
+                new ScrubSettings(4096 * KIB, chance.oneOf(List.of(1_000, 4_000, 600_000))));
     }
 }
