@@ -34,7 +34,7 @@ x-health: &health
   retries: 3
   start_period: 3m
 
-# Each memory limit is the heap and direct memory in config/jvm, plus room for the JVM itself.
+# Each memory limit is the node's heap and direct memory, plus room for the JVM itself.
 x-controller: &controller
   <<: *node
   command: [controller]
@@ -48,7 +48,7 @@ x-controller-environment: &controller-environment
 x-broker: &broker
   <<: *node
   command: [broker]
-  mem_limit: 1152m
+  mem_limit: 768m
   # Compose stops nodes in the reverse order, and a stopping broker needs a controller to hand over its partitions.
   depends_on:
     init: {condition: service_completed_successfully}
@@ -59,6 +59,8 @@ x-broker: &broker
 x-broker-environment: &broker-environment
   <<: *environment
   HIGHWATER_DATA_DIR: /var/lib/highwater/data
+  # Less than config/jvm gives, so that the whole cluster fits into 4 GiB. Of two sizes, the later one counts.
+  HIGHWATER_JAVA_OPTS: -Xmx256m -XX:MaxDirectMemorySize=384m ${HIGHWATER_JAVA_OPTS:-}
   HIGHWATER_LISTENERS_INTERNAL_PORT: "19092"
   HIGHWATER_LISTENERS_CLIENT_ADVERTISED_HOST: 127.0.0.1
   HIGHWATER_PORT_OFFSET: ${HIGHWATER_PORT_OFFSET:-0}

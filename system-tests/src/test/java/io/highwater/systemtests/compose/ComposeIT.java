@@ -61,18 +61,22 @@ class ComposeIT {
         ComposeFile file = ComposeFile.withOffset("");
         for (String node : file.nodes()) {
             String role = file.services().get(node).at("/command/0").asString();
-            String options = Files.readString(Installation.find().home().resolve("config/jvm/" + role + ".options"));
-            List<Long> sizes = Pattern.compile("(?:-Xmx|MaxDirectMemorySize=)(\\d+)m")
-                    .matcher(options)
-                    .results()
-                    .map(size -> Long.parseLong(size.group(1)) << 20)
-                    .toList();
+            String options = Files.readString(Installation.find().home().resolve("config/jvm/" + role + ".options"))
+                    + file.services().get(node).at("/environment/HIGHWATER_JAVA_OPTS");
 
-            assertThat(sizes).hasSize(2);
-            assertThat(limitBytes(file, node) - sizes.get(0) - sizes.get(1))
+            assertThat(limitBytes(file, node) - lastSize(options, "-Xmx") - lastSize(options, "MaxDirectMemorySize="))
                     .as(node)
                     .isGreaterThanOrEqualTo(128L << 20);
         }
+    }
+
+    private static long lastSize(String options, String option) {
+        return Pattern.compile(option + "(\\d+)m")
+                .matcher(options)
+                .results()
+                .map(size -> Long.parseLong(size.group(1)) << 20)
+                .reduce((earlier, later) -> later)
+                .orElseThrow();
     }
 
     @Test
