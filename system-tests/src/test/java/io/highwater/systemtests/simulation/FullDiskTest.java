@@ -77,7 +77,12 @@ class FullDiskTest {
         assertThat(writeUpTo(500)).isNull();
 
         assertThat(cluster.reasons()).containsExactly(ChangeReason.FOLLOWER_DISK_FULL);
-        assertThat(cluster.broker(A).process().shard(0).status(StatusQuery.replicasOf(null)).get(0).followers())
+        assertThat(cluster.broker(A)
+                        .process()
+                        .shard(0)
+                        .status(StatusQuery.replicasOf(null))
+                        .get(0)
+                        .followers())
                 .extracting(ReplicaStatus.Follower::outOfSyncReason)
                 .containsExactly(null, OutOfSyncReason.DISK_FULL);
 

@@ -76,7 +76,11 @@ class MoveRateTest {
     }
 
     private ReplicaStatus status() {
-        return cluster.broker(A).process().shardOf(cluster.id()).status(StatusQuery.replicasOf(null)).get(0);
+        return cluster.broker(A)
+                .process()
+                .shardOf(cluster.id())
+                .status(StatusQuery.replicasOf(null))
+                .get(0);
     }
 
     @Test

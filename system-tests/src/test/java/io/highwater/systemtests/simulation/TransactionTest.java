@@ -8,7 +8,6 @@ import static io.highwater.metadata.ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER;
 import static io.highwater.metadata.ErrorCode.PRODUCER_FENCED;
 import static io.highwater.metadata.ErrorCode.TRANSACTION_ABORTABLE;
 import static io.highwater.metadata.ErrorCode.TRANSACTION_COORDINATOR_FENCED;
-import static io.highwater.metadata.ErrorCode.UNSTABLE_OFFSET_COMMIT;
 import static io.highwater.systemtests.simulation.Story.A;
 import static io.highwater.systemtests.simulation.Story.B;
 import static io.highwater.systemtests.simulation.Story.C;
@@ -27,37 +26,12 @@ import io.highwater.systemtests.simulation.TransactionRequests.Request;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Transactions over two partitions, led by A and B. Their coordinator is on C, and the group's on B. */
-class TransactionTest {
-    private static final int TIMEOUT_MILLIS = 8_000;
-
-    @RegisterExtension
-    final Story story = new Story();
-
-    private Cluster cluster;
-    private Coordination coordination;
-    private CallNetwork calls;
-    private PartitionId first;
-    private PartitionId second;
-    private TransactionRequests ask;
-    private ProducerIdentity producer;
-
-    @BeforeEach
-    void coordinate() {
-        cluster = story.parts();
-        coordination = new Coordination(cluster, List.of(List.of(C, B, A)), List.of(List.of(B, A, C)));
-        calls = coordination.calls;
-        first = story.id();
-        second = new PartitionId(cluster.createTopic("second", List.of(List.of(B, A, C)), Map.of()), 0);
-        story.runFor(200);
-    }
-
+/** Races between the writes, the decision and the markers of a transaction. */
+class TransactionTest extends TransactionStory {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aNewProducerAbortsWhatTheOldOneLeftOpenAndFencesIt(boolean newer) {
@@ -463,54 +437,6 @@ class TransactionTest {
         assertThat(ledger(first).open()).containsExactly("two");
     }
 
-    @Test
-    void offsetsArePendingUntilTheirMarkerAlsoOnTheNextCoordinator() {
-        start(true);
-        call(ask.stageOffset(producer, first, 100)).result();
-        story.crash(B);
-        story.runFor(200);
-        assertThat(call(ask.fetchOffset(first)).error()).isEqualTo(UNSTABLE_OFFSET_COMMIT);
-
-        producer = call(ask.end(producer, true)).result();
-        call(ask.stageOffset(producer, first, 200)).result();
-        story.runFor(TIMEOUT_MILLIS + 200);
-
-        assertThat(call(ask.fetchOffset(first)).result()).isEqualTo(100);
-    }
-
-    @Test
-    void offsetsThatTheirMarkerOvertakesAreNotLeftPending() {
-        start(true);
-        calls.holdResponses(Call.Enlist.class::isInstance);
-        Receipt<BitSet> staged = send(ask.stageOffset(producer, first, 100));
-        story.runFor(50);
-        call(ask.init(null, TIMEOUT_MILLIS)).result();
-
-        calls.release();
-
-        assertThat(story.awaitAnswer(staged).error()).isEqualTo(TRANSACTION_ABORTABLE);
-        assertThat(call(ask.fetchOffset(first)).result()).isZero();
-    }
-
-    @Test
-    void anOperatorsAbortOfAnEarlierEpochLeavesPendingOffsetsAloneAlsoOnTheNextCoordinator() {
-        start(true);
-        Marker late = new Marker(producer.id(), producer.epoch(), false, 0, Marker.UNNUMBERED);
-        call(ask.stageOffset(producer, first, 100)).result();
-        producer = call(ask.end(producer, true)).result();
-        call(ask.stageOffset(producer, first, 200)).result();
-
-        assertThat(mark(ask.groupPartition(), late).error()).isEqualTo(INVALID_PRODUCER_EPOCH);
-        story.crash(B);
-        story.runFor(200);
-        assertThat(mark(ask.groupPartition(), late).error()).isEqualTo(INVALID_PRODUCER_EPOCH);
-        assertThat(call(ask.fetchOffset(first)).error()).isEqualTo(UNSTABLE_OFFSET_COMMIT);
-
-        mark(ask.groupPartition(), new Marker(producer.id(), producer.epoch(), false, 0, Marker.UNNUMBERED))
-                .result();
-        assertThat(call(ask.fetchOffset(first)).result()).isEqualTo(100);
-    }
-
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aProducerThatWritesInTheNewerProtocolAndEndsInTheOlderWaitsForItsMarkers(boolean begunByRequest) {
@@ -551,56 +477,5 @@ class TransactionTest {
         story.awaitIsr(A, B, C);
         story.elect(brokerId, false).result();
         story.awaitLeader(brokerId);
-    }
-
-    private void start(boolean newer) {
-        ask = new TransactionRequests(cluster, coordination, "id", newer);
-        producer = call(ask.init(null, TIMEOUT_MILLIS)).result();
-    }
-
-    /** Begins a transaction, and writes the text to both partitions. */
-    private void begin(String text, int sequence) {
-        if (!ask.newer()) {
-            call(ask.add(producer, List.of(first, second))).result();
-        }
-        call(ask.write(producer, first, sequence, text)).result();
-        call(ask.write(producer, second, sequence, text)).result();
-    }
-
-    private Receipt<Long> abort(int producerEpoch, int coordinatorEpoch) {
-        return mark(
-                first, new Marker(producer.id(), (short) producerEpoch, false, coordinatorEpoch, Marker.UNNUMBERED));
-    }
-
-    private Receipt<Long> mark(PartitionId partition, Marker marker) {
-        return call(ask.request(
-                partition,
-                broker -> coordination.transactions(broker).on(partition, shard -> shard.mark(partition, marker))));
-    }
-
-    private List<Marker> markers() {
-        return calls.requests.stream()
-                .map(Message::call)
-                .filter(Call.WriteMarker.class::isInstance)
-                .map(call -> ((Call.WriteMarker) call).marker())
-                .toList();
-    }
-
-    private Ledger ledger(PartitionId partition) {
-        return Ledger.of(cluster, partition);
-    }
-
-    private <T> Receipt<T> call(Request<T> request) {
-        return story.awaitAnswer(send(request));
-    }
-
-    private <T> Receipt<T> send(Request<T> request) {
-        Receipt<T> receipt = new Receipt<>();
-        request.arrival().accept(leaderOf(request.target()).process(), receipt);
-        return receipt;
-    }
-
-    private Machine leaderOf(PartitionId partition) {
-        return story.broker(cluster.image().partition(partition).leader());
     }
 }
