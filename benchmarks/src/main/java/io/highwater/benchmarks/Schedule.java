@@ -32,12 +32,8 @@ final class Schedule<S> {
 
     /** Each system's reported rounds, in the order of the systems. */
     List<Rounds> run(Scenario scenario, Scenario fullLoad) {
-        if (!warmUp.isZero() && scenario.group().measuresSpeed()) {
+        if (!warmUp.isZero()) {
             warmFor(scenario, fullLoad);
-        } else if (!warmUp.isZero()
-                && scenario.group() == Scenario.Group.REST
-                && !scenario.duration().isZero()) {
-            takeTurns(scenario, false, newRounds());
         }
         List<Rounds> results = newRounds();
         for (int round = 0; round < scenario.rounds(); round++) {
@@ -47,18 +43,35 @@ final class Schedule<S> {
     }
 
     private void warmFor(Scenario scenario, Scenario fullLoad) {
-        if (!warm && !scenario.group().runsAtFullSpeed()) {
-            levelOff(fullLoad);
+        if (scenario.group().measuresSpeed()) {
+            if (!warm && !scenario.group().runsAtFullSpeed()) {
+                warmBrokers(fullLoad);
+            }
+            warmBrokers(scenario);
+            return;
         }
-        levelOff(scenario);
+        switch (scenario.workload().warmUp()) {
+            case NONE -> {}
+            case ONE_ROUND -> takeTurns(scenario, false, newRounds());
+            case FULL_TIME -> {
+                for (long round = 0; round < roundsToFillWarmUp(scenario); round++) {
+                    takeTurns(scenario, false, newRounds());
+                }
+            }
+            case UNTIL_LEVEL -> levelOff(scenario, roundsToFillWarmUp(scenario));
+        }
     }
 
-    private void levelOff(Scenario scenario) {
-        long least = warm
-                ? 0
-                : (long) Math.ceil(
-                        (double) warmUp.toMillis() / scenario.duration().toMillis());
+    private void warmBrokers(Scenario scenario) {
+        levelOff(scenario, warm ? 0 : roundsToFillWarmUp(scenario));
         warm = true;
+    }
+
+    private long roundsToFillWarmUp(Scenario scenario) {
+        return (long) Math.ceil((double) warmUp.toMillis() / scenario.duration().toMillis());
+    }
+
+    private void levelOff(Scenario scenario, long least) {
         List<Rounds> results = newRounds();
         for (long round = 1; round <= least + EXTRA_WARM_UP_ROUNDS; round++) {
             takeTurns(scenario, false, results);

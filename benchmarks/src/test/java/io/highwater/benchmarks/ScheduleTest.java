@@ -59,6 +59,17 @@ class ScheduleTest {
         assertThat(log).filteredOn("A warms latency-1k"::equals).hasSize(2);
     }
 
+    @Test
+    void restAndMovesHaveTheirOwnWarmUpThoughTheBrokersAreWarm() {
+        Schedule<String> schedule = schedule(30);
+        run(schedule, "produce-large", 1);
+        speeds.get("A").addAll(List.of(10, 20, 40, 80, 81));
+        run(schedule, "rest-records", 1);
+        run(schedule, "move", 1);
+        assertThat(log).filteredOn("A warms rest-records"::equals).hasSize(5);
+        assertThat(log).filteredOn("A warms move"::equals).hasSize(3);
+    }
+
     private Schedule<String> schedule(int warmUpSeconds) {
         return new Schedule<>(List.of("A", "B"), Duration.ofSeconds(warmUpSeconds), this::round, warnings::add);
     }

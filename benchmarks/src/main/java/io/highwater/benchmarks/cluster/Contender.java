@@ -122,6 +122,14 @@ public final class Contender implements AutoCloseable {
                 admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
     }
 
+    /** Each partition's brokers, as one broker knows them. Empty if that has not heard of the topic. */
+    public List<List<Integer>> placement(String topic) {
+        return describe(topic).stream()
+                .flatMap(described -> described.partitions().stream())
+                .map(partition -> partition.replicas().stream().map(Node::id).toList())
+                .toList();
+    }
+
     public void awaitBrokers() {
         int needed = local.isPresent() ? ManagedCluster.BROKERS.size() : 1;
         Patience.until(

@@ -96,15 +96,8 @@ public final class HighwaterCluster implements ManagedCluster {
         }
     }
 
-    /** The body of the answer to a request that has none. */
-    public String callAdminApi(String method, String path) {
-        return call(method, started().adminUri().resolve(path));
-    }
-
-    private String call(String method, URI uri) {
-        HttpRequest request = HttpRequest.newBuilder(uri)
-                .method(method, HttpRequest.BodyPublishers.noBody())
-                .build();
+    private String get(URI uri) {
+        HttpRequest request = HttpRequest.newBuilder(uri).build();
         return Patience.get(uri.toString(), http.sendAsync(request, HttpResponse.BodyHandlers.ofString()))
                 .body();
     }
@@ -118,7 +111,7 @@ public final class HighwaterCluster implements ManagedCluster {
     }
 
     private double counter(String name) {
-        return call("GET", started().controller(1).httpUri().resolve("/actuator/prometheus"))
+        return get(started().controller(1).httpUri().resolve("/actuator/prometheus"))
                 .lines()
                 .filter(line -> line.startsWith(name))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))

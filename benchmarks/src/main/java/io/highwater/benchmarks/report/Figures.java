@@ -22,9 +22,11 @@ public final class Figures {
         return this;
     }
 
-    /** The figure by which rounds are compared with each other. */
-    Measure headline() {
-        return metrics().get(0);
+    /** The figures by which rounds are compared with each other. */
+    List<Measure> headlines() {
+        List<Measure> rates =
+                metrics().stream().filter(Measure.Rate.class::isInstance).toList();
+        return rates.isEmpty() ? metrics().subList(0, 1) : rates;
     }
 
     @SuppressWarnings("EnumOrdinal") // Metrics are shown in the order of their declaration.

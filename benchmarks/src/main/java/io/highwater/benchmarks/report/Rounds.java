@@ -15,12 +15,11 @@ public final class Rounds {
 
     /** Whether the latest round failed to beat the best before it by more than 5%. */
     public boolean levelledOff() {
-        if (rounds.size() < 2) {
-            return false;
-        }
-        Figures latest = rounds.get(rounds.size() - 1);
-        Measure metric = latest.headline();
-        double value = latest.get(metric);
+        return rounds.size() >= 2 && rounds.get(0).headlines().stream().allMatch(this::levelledOff);
+    }
+
+    private boolean levelledOff(Measure metric) {
+        double value = rounds.get(rounds.size() - 1).get(metric);
         return rounds.subList(0, rounds.size() - 1).stream()
                 .mapToDouble(round -> round.get(metric))
                 .anyMatch(earlier ->

@@ -62,7 +62,7 @@ final class RestConnection implements AutoCloseable {
                 + "\r\n";
         try {
             socket.getOutputStream().write(head.getBytes(StandardCharsets.US_ASCII));
-            socket.getOutputStream().write(json.array(), json.position(), json.remaining());
+            socket.getOutputStream().write(json.array(), json.arrayOffset() + json.position(), json.remaining());
             return this;
         } catch (IOException e) {
             throw new BenchmarkFailure(asked + " failed", e);

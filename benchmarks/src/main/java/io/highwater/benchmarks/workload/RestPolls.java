@@ -22,6 +22,11 @@ record RestPolls(int polls) implements Workload {
     private static final int TURNS_PER_CONNECTION = 20;
 
     @Override
+    public WarmUp warmUp() {
+        return WarmUp.ONE_ROUND;
+    }
+
+    @Override
     public Figures run(Contender contender, Round round) {
         URI root = ((HighwaterCluster) contender.local().orElseThrow()).adminUri();
         String idle = "/api/v1/topics/" + contender.createTopic(polls).name();

@@ -9,6 +9,7 @@ import io.highwater.benchmarks.cluster.RoundTopic;
 import io.highwater.benchmarks.records.Payloads;
 import io.highwater.benchmarks.records.Verifier;
 import io.highwater.benchmarks.report.Figures;
+import io.highwater.benchmarks.report.Measure;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -31,14 +32,21 @@ record RestRecords(int partitions, Map<String, Object> producerSettings) impleme
     private record Pass(double megabytesPerSecond, double adminCpuSecondsPerGigabyte) {}
 
     @Override
+    public WarmUp warmUp() {
+        return WarmUp.UNTIL_LEVEL;
+    }
+
+    @Override
     public Figures run(Contender contender, Round round) {
         HighwaterCluster cluster = (HighwaterCluster) contender.local().orElseThrow();
         Payloads payloads = round.payloads().asText();
         long maxRecords = round.maxRecords() / 2;
+        // A round has four timed parts.
+        Duration writing = round.duration().dividedBy(4);
 
         Pass kafkaWrite;
         try (Writer writer = new Writer(contender.createTopic(partitions), payloads, producerSettings)) {
-            kafkaWrite = time(cluster, () -> write(writer, round.duration(), maxRecords));
+            kafkaWrite = time(cluster, () -> write(writer, writing, maxRecords));
             if (round.reported()) {
                 writer.verify();
             }
@@ -48,7 +56,7 @@ record RestRecords(int partitions, Map<String, Object> producerSettings) impleme
         RoundTopic topic = contender.createTopic(partitions);
         AtomicLong written = new AtomicLong();
         Pass restWrite = time(cluster, () -> {
-            long endNanos = System.nanoTime() + round.duration().toNanos();
+            long endNanos = System.nanoTime() + writing.toNanos();
             onEachPartition(
                     cluster,
                     (rest, partition) -> write(
@@ -82,8 +90,8 @@ record RestRecords(int partitions, Map<String, Object> producerSettings) impleme
     }
 
     private static Figures compare(Figures figures, String what, Pass kafka, Pass rest) {
-        return figures.with(what + " by the Kafka protocol, MB/s", kafka.megabytesPerSecond())
-                .with(what + " by REST, MB/s", rest.megabytesPerSecond())
+        return figures.with(new Measure.Rate(what + " by the Kafka protocol, MB/s"), kafka.megabytesPerSecond())
+                .with(new Measure.Rate(what + " by REST, MB/s"), rest.megabytesPerSecond())
                 .with(what + ", REST / Kafka protocol", rest.megabytesPerSecond() / kafka.megabytesPerSecond())
                 .with(what + ", admin API's CPU, s/GB", rest.adminCpuSecondsPerGigabyte());
     }
@@ -160,9 +168,8 @@ record RestRecords(int partitions, Map<String, Object> producerSettings) impleme
                     verifier.accept(partition, next++, page.get(value).get() == '"' ? value : null);
                 }
             }
-            if (page.hasRemaining()
-                    || !new String(page.array(), page.limit() - 20, 20, StandardCharsets.US_ASCII)
-                            .endsWith(":" + next + "}")) {
+            byte[] end = ascii(":" + next + "}");
+            if (page.hasRemaining() || !page.position(page.limit() - end.length).equals(ByteBuffer.wrap(end))) {
                 throw rest.wrong("does not go on with offset " + next);
             }
         }
@@ -170,8 +177,10 @@ record RestRecords(int partitions, Map<String, Object> producerSettings) impleme
 
     private static boolean skipPast(ByteBuffer page, byte[] word) {
         byte[] bytes = page.array();
+        int base = page.arrayOffset();
         for (int at = page.position(); at <= page.limit() - word.length; at++) {
-            if (bytes[at] == word[0] && Arrays.equals(bytes, at, at + word.length, word, 0, word.length)) {
+            int from = base + at;
+            if (bytes[from] == word[0] && Arrays.equals(bytes, from, from + word.length, word, 0, word.length)) {
                 page.position(at + word.length);
                 return true;
             }

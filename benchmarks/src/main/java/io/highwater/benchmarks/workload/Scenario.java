@@ -45,7 +45,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             of("first-record-consumer", Group.JOINING, new FirstRecord(PARTITIONS, GroupProtocol.CONSUMER), 5, 0),
             of("rebalance-classic", Group.JOINING, new Rebalance(200, 100, GroupProtocol.CLASSIC), 3, 1),
             of("rebalance-consumer", Group.JOINING, new Rebalance(200, 100, GroupProtocol.CONSUMER), 3, 1),
-            of("rest-records", Group.REST, new RestRecords(PARTITIONS, LARGE_BATCHES), 3, 3),
+            of("rest-records", Group.REST, new RestRecords(PARTITIONS, LARGE_BATCHES), 3, 8),
             of("rest-polls", Group.REST, new RestPolls(1_000), 3, 2),
             of("rest-wide", Group.REST, new RestWide(1, 10_000), 1, 0),
             of("rest-wide-topics", Group.REST, new RestWide(10_000, 1), 1, 0),
@@ -61,7 +61,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             failover("leader-stopped-acks1", new Failover(LEADER, STOPPED, Load.LEADER_ACKS)),
             failover("follower-stopped", new Failover(FOLLOWER, STOPPED, Load.DEFAULTS)),
             // It leaves a fourth broker behind.
-            of("move", Group.MOVE, new Move(PARTITIONS, 1_000, 200_000_000), 3, 6));
+            of("move", Group.MOVE, new Move(PARTITIONS, 1_000), 3, 20));
 
     private static final List<Scenario> ALL = Stream.concat(
                     COMPARED.stream(), Stream.of(Offence.values()).map(Scenario::refusal))

@@ -11,6 +11,21 @@ public interface Workload {
     /** Creates a topic and loads it. The caller deletes the topic. */
     Figures run(Contender contender, Round round);
 
+    /** For a workload that runs code which the brokers' common warm-up does not reach. */
+    default WarmUp warmUp() {
+        return WarmUp.NONE;
+    }
+
+    /** How many unreported rounds come first. */
+    enum WarmUp {
+        NONE,
+        ONE_ROUND,
+        /** As many as fill the time of the warm-up. */
+        FULL_TIME,
+        /** Those, and more while it gets faster. */
+        UNTIL_LEVEL
+    }
+
     /**
      * @param duration the length of the timed part
      * @param maxRecords ends a round at full speed early, so that disk use stays bounded

@@ -24,6 +24,16 @@ class RoundsTest {
     }
 
     @Test
+    void ofSeveralRatesEachMustLevelOff() {
+        Rounds rounds = new Rounds();
+        for (int reads : new int[] {100, 200, 201}) {
+            assertThat(rounds.levelledOff()).isFalse();
+            rounds.add(new Figures().with(new Measure.Rate("writes"), 100).with(new Measure.Rate("reads"), reads));
+        }
+        assertThat(rounds.levelledOff()).isTrue();
+    }
+
+    @Test
     void latencyGainsByFalling() {
         assertThat(rounds(Metric.ACK_P50, 4, 2).levelledOff()).isFalse();
         assertThat(rounds(Metric.ACK_P50, 4, 2, 2.1).levelledOff()).isTrue();
