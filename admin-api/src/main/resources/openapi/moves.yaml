@@ -206,7 +206,7 @@ schemas:
     bytesTotal: The size of all its new replicas; null without an answer from a leader
     bytesCopied: How much of that they have
     bytesPerSecond: What they were sent over the last seconds, new writes included
-    estimatedSeconds: At that rate; null while nothing is sent
+    estimatedSeconds: At that rate, or the limit if that is lower; null while nothing is sent
     limitBytesPerSecond: The limit that it shares with its brokers' other moves
   MoveProgress:
     partitions: How many are on the move

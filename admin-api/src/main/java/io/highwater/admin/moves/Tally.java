@@ -44,6 +44,7 @@ final class Tally {
             Standing standing = Standing.of(image, moving, leader);
             Copy copy = leader == null ? null : count(moving, leader);
             Move move = moving.move();
+            long limit = transfers.limit(move, moving.partition().leader());
             views.add(new MoveView(
                     moving.topic().name(),
                     moving.partition().index(),
@@ -56,8 +57,8 @@ final class Tally {
                     copy == null ? null : copy.total(),
                     copy == null ? null : copy.total() - copy.left(),
                     copy == null ? null : copy.bytesPerSecond(),
-                    copy == null || standing.state() == State.STALLED ? null : copy.seconds(),
-                    transfers.limit(move, moving.partition().leader())));
+                    copy == null || standing.state() == State.STALLED ? null : copy.seconds(limit),
+                    limit));
         }
     }
 
@@ -113,9 +114,11 @@ final class Tally {
     }
 
     private record Copy(long total, long left, long bytesPerSecond) {
+        /** A first burst or new writes can lift the measured rate above the limit, but the backlog goes no faster. */
         @Nullable
-        Long seconds() {
-            return left > 0 && bytesPerSecond == 0 ? null : Transfers.seconds(left, Math.max(1, bytesPerSecond));
+        Long seconds(long limit) {
+            long rate = Math.min(bytesPerSecond, limit);
+            return left > 0 && rate == 0 ? null : Transfers.seconds(left, Math.max(1, rate));
         }
     }
 }

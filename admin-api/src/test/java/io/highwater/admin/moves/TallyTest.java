@@ -39,6 +39,7 @@ class TallyTest {
 
         assertThat(tally().progress(true).estimatedSeconds()).isEqualTo(140);
         assertThat(tally().progress(true).limitBytesPerSecond()).isEqualTo(10);
+        assertThat(tally().views().get(0).estimatedSeconds()).isEqualTo(40);
     }
 
     @Test
