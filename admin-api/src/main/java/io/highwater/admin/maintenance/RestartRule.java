@@ -8,6 +8,7 @@ import io.highwater.metadata.Move;
 import io.highwater.metadata.Partition;
 import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Topic;
+import io.highwater.metadata.settings.InternalTopics;
 import io.highwater.metadata.settings.TopicSettings;
 import io.highwater.metadata.status.ReplicaStatus;
 import java.util.Comparator;
@@ -27,7 +28,10 @@ record RestartRule(ClusterImage image, Survey survey, int brokerId) {
         List<Blocker> blockers = image.topics().stream()
                 .flatMap(topic -> topic.partitions().stream()
                         .flatMap(partition -> now(topic, partition).or(() -> afterMove(topic, partition)).stream()))
-                .sorted(Comparator.comparing(Blocker::effect).thenComparing(Blocker::topic))
+                .sorted(Comparator.comparing(Blocker::effect)
+                        // The internal topics' hundred partitions would push the operator's own out of the list.
+                        .thenComparing(blocker -> InternalTopics.includes(blocker.topic()))
+                        .thenComparing(Blocker::topic))
                 .toList();
         return new RestartSafety(
                 brokerId,

@@ -92,13 +92,15 @@ class RestartRuleTest {
     @Test
     void manyBlockersAreCountedAndTheGravestNamed() {
         IntStream.range(0, 150).forEach(number -> scene.topic("strict-" + number, partition(ALL, ALL, 3)));
+        scene.topic("__consumer_offsets", partition(ALL, ALL, 3));
         scene.topic("the-only-copy", partition(List.of(1), List.of(1), 1));
 
         RestartSafety verdict = verdict(1);
 
-        assertThat(verdict.blockerCount()).isEqualTo(151);
+        assertThat(verdict.blockerCount()).isEqualTo(152);
         assertThat(verdict.blockers()).hasSize(100);
         assertThat(verdict.blockers().get(0).topic()).isEqualTo("the-only-copy");
+        assertThat(verdict.blockers().get(1).topic()).isEqualTo("strict-0");
         assertThat(verdict.blockers().get(1).detail()).contains("lower its min.insync.replicas");
     }
 
