@@ -2,9 +2,12 @@
 
 import { links, withQuery } from "../core/address.js";
 import { h } from "../core/dom.js";
-import { ago, clock, dateAndClock, words } from "../core/format.js";
+import { ago, clock, dateAndClock, plural, words } from "../core/format.js";
 import { watch } from "../core/live.js";
 import { empty, link, loaded, section } from "./page.js";
+
+const RECENT_ROWS = 8;
+const RECENT_EVENTS = 200;
 
 const TONES = [
   ["bad", /^(BROKER_(DOWN|SILENT)|DISK_REPLACED|REPLICA_DAMAGED|UNCLEAN_ELECTION)$/],
@@ -26,7 +29,7 @@ function outcome({ isr, leader, leaderEpoch, detail }) {
 function entry(event) {
   const { id, reason, timeMillis } = event;
   const today = new Date(timeMillis).toDateString() === new Date().toDateString();
-  const parts = [subject(event), ...outcome(event)].filter(Boolean);
+  const parts = event.summary ? [event.summary] : [subject(event), ...outcome(event)].filter(Boolean);
   return h(
     "li",
     { key: id, class: TONES.find(([, reasons]) => reasons.test(reason))?.[0] ?? "plain" },
@@ -45,8 +48,24 @@ export function timeline(events) {
   return h("ol", { class: "card timeline" }, events.map(entry));
 }
 
+/** One broker's failure changes many partitions. Their events share a row, so that its own event stays in sight. */
+function folded({ items, nextBefore }) {
+  const runs = [];
+  for (const event of items) {
+    const last = runs.at(-1)?.[0];
+    if (event.partition != null && last?.partition != null && last.reason === event.reason) runs.at(-1).push(event);
+    else runs.push([event]);
+  }
+  return runs.flatMap((run) => {
+    const partitions = new Set(run.map(({ topic, partition }) => `${topic}/${partition}`)).size;
+    if (partitions <= 3) return run;
+    const cutOff = nextBefore != null && run === runs.at(-1);
+    return { ...run[0], summary: `${cutOff ? "At least " : ""}${plural(partitions, "partition")}` };
+  });
+}
+
 export function recentEvents(filter = {}) {
-  const events = watch("events", withQuery("/events", { ...filter, limit: 8 }));
-  const content = loaded(events, ({ items }) => timeline(items));
+  const events = watch("events", withQuery("/events", { ...filter, limit: RECENT_EVENTS }));
+  const content = loaded(events, (page) => timeline(folded(page).slice(0, RECENT_ROWS)));
   return section("Recent events", content, link(withQuery("#/events", filter), "All events"));
 }

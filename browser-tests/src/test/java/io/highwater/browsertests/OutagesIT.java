@@ -12,6 +12,7 @@ class OutagesIT extends InBrowser {
     @Test
     void theIsrShrinksWithItsReasonAndHealsWithoutAReload() {
         String topic = topicOn("[[1,2,3]]");
+        topicOn("[[1,2,3],[1,2,3],[1,2,3],[1,2,3]]");
         write(topic, "a", "b");
         tab.open("/topics/" + topic + "/partitions/0");
         assertThat(replica(1)).containsText("leader");
@@ -33,6 +34,8 @@ class OutagesIT extends InBrowser {
             assertThat(other.row("Brokers", "Broker 1")).containsText("Down");
             other.row("Brokers", "Broker 2").getByText("Unsafe").click();
             assertThat(other.section("Restart safety")).containsText("Do not restart now.");
+            other.open("/");
+            assertThat(other.section("Recent events")).containsText(Pattern.compile("Broker down.*\\d partitions"));
         }
 
         cluster.broker(1).start();

@@ -60,7 +60,7 @@ class TopicsIT extends InBrowser {
 
         tab.button("Edit settings…").click();
         configure(name, "\"retention.ms\":\"3000000\"");
-        tab.field("Settings").fill("retention.ms=1000000\ncleanup.policy=compact");
+        tab.dialog().getByRole(AriaRole.TEXTBOX).fill("retention.ms=1000000\ncleanup.policy=compact");
         tab.button("Save").click();
 
         assertThat(tab.row("Settings", "cleanup.policy")).containsText("compact");
