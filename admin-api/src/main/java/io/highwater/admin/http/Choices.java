@@ -18,13 +18,12 @@ final class Choices implements GenericConverter {
 
     @Override
     public Set<ConvertiblePair> getConvertibleTypes() {
-        return Set.of(new ConvertiblePair(String.class, Enum.class), new ConvertiblePair(String.class, Boolean.class));
+        return Set.of(new ConvertiblePair(String.class, Enum.class));
     }
 
     @Override
     public @Nullable Object convert(@Nullable Object word, TypeDescriptor source, TypeDescriptor target) {
-        // A bare ?internal looks like a yes, so it must not pass for no filter.
-        if (word == null || (word.equals("") && target.getType().isEnum())) {
+        if (word == null || word.equals("")) {
             return null;
         }
         return of(target.getType()).stream()
