@@ -5,6 +5,7 @@ import io.highwater.benchmarks.cluster.Contender;
 import io.highwater.benchmarks.cluster.HighwaterCluster;
 import io.highwater.benchmarks.cluster.KafkaCluster;
 import io.highwater.benchmarks.cluster.ManagedCluster;
+import io.highwater.testkit.ClusterOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,7 +77,10 @@ final class Bench {
 
     private ManagedCluster cluster(Options.Product product, Options options, Path project) throws IOException {
         return switch (product) {
-            case HIGHWATER -> new HighwaterCluster(parent, directory.resolve("highwater"));
+            case HIGHWATER -> 
+                new HighwaterCluster(
+                        options.validScenarios().get(0).workload().cluster(ClusterOptions.defaults().under(parent)),
+                        directory.resolve("highwater"));
             case KAFKA ->
                 new KafkaCluster(
                         directory.resolve("kafka"),

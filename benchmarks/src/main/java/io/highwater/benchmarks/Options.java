@@ -45,7 +45,8 @@ final class Options {
                 "  leader-killed-wide, leader-frozen-tuned, leader-stopped-acks1",
                 "rest (with --only highwater): rest-records, rest-polls, rest-wide, rest-wide-topics",
                 "soak, move, refusals (with --only highwater)",
-                "Name workloads or their groups. Default: all but failover, rest, soak, move and refusals."
+                "endurance, size (each alone, with --only highwater)",
+                "Name workloads or their groups. Default: produce to joining."
             })
     List<String> workloads = new ArrayList<>();
 
@@ -139,6 +140,11 @@ final class Options {
                 && !products().equals(List.of(Product.HIGHWATER))) {
             throw new IllegalArgumentException(
                     "refusals mistreats a Highwater cluster that the benchmark started, so it needs --only highwater.");
+        }
+        if (scenarios.stream().anyMatch(scenario -> scenario.group() == Scenario.Group.ALONE)
+                && (scenarios.size() > 1 || rounds.orElse(1) > 1 || !products().equals(List.of(Product.HIGHWATER)))) {
+            throw new IllegalArgumentException("endurance and size each need a new Highwater cluster to themselves:"
+                    + " name one workload, with --only highwater and without --rounds.");
         }
         return scenarios.stream().map(this::adjust).toList();
     }

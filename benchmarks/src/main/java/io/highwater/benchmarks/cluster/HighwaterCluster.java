@@ -10,26 +10,27 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Highwater, started by the launcher behind {@code bin/cluster up}, with nothing changed but ports and directory. */
+/** Highwater, started by the launcher behind {@code bin/cluster up}. */
 public final class HighwaterCluster implements ManagedCluster {
-    private final Path parent;
+    private final ClusterOptions options;
     private final Path logs;
     private final HttpClient http = HttpClient.newHttpClient();
     private volatile @Nullable TemporaryCluster cluster;
     private boolean closed;
 
-    /** The launcher makes a directory of its own in {@code parent}, and removes it even if this JVM is killed. */
-    public HighwaterCluster(Path parent, Path logs) {
-        this.parent = parent;
+    /** The launcher makes a directory of its own where the options say, and removes it even if this JVM is killed. */
+    public HighwaterCluster(ClusterOptions options, Path logs) {
+        this.options = options;
         this.logs = logs;
     }
 
     @Override
     public void start() {
-        cluster = TemporaryCluster.start(ClusterOptions.defaults().under(parent));
+        cluster = TemporaryCluster.start(options);
     }
 
     @Override
@@ -66,6 +67,14 @@ public final class HighwaterCluster implements ManagedCluster {
                 }
             }
         }
+    }
+
+    public List<NodeProcess> nodes() {
+        return started().nodes();
+    }
+
+    public Exposition meters(NodeProcess node) {
+        return new Exposition(node.toString(), get(node.httpUri().resolve("/actuator/prometheus")));
     }
 
     public URI adminUri() {
@@ -111,12 +120,7 @@ public final class HighwaterCluster implements ManagedCluster {
     }
 
     private double counter(String name) {
-        return get(started().controller(1).httpUri().resolve("/actuator/prometheus"))
-                .lines()
-                .filter(line -> line.startsWith(name))
-                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-                .reduce(Double::sum)
-                .orElseThrow(() -> new BenchmarkFailure("The controller has no counter " + name));
+        return meters(started().controller(1)).sum(name);
     }
 
     private TemporaryCluster started() {

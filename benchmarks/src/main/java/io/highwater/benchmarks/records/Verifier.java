@@ -72,7 +72,7 @@ public final class Verifier {
     public static final class Violation extends RuntimeException {
         private static final long serialVersionUID = 1;
 
-        Violation(String message) {
+        public Violation(String message) {
             super(message);
         }
     }

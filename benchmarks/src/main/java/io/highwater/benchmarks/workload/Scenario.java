@@ -60,6 +60,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             failover("leader-stopped", new Failover(LEADER, STOPPED, Load.DEFAULTS)),
             failover("leader-stopped-acks1", new Failover(LEADER, STOPPED, Load.LEADER_ACKS)),
             failover("follower-stopped", new Failover(FOLLOWER, STOPPED, Load.DEFAULTS)),
+            of("endurance", Group.ALONE, new Endurance(), 1, 3600),
             // It leaves a fourth broker behind.
             of("move", Group.MOVE, new Move(PARTITIONS, 1_000), 3, 20));
 
@@ -78,11 +79,13 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
         SOAK,
         MOVE,
         FAILOVER,
+        /** Each needs a Highwater cluster that nothing else has used. */
+        ALONE,
         REFUSALS;
 
         /** These run by default, and need warm JVMs. The others depend on timeouts, or have no rival to be fair to. */
         public boolean measuresSpeed() {
-            return this != REST && this != SOAK && this != MOVE && this != FAILOVER && this != REFUSALS;
+            return this != REST && this != SOAK && this != MOVE && this != FAILOVER && this != ALONE && this != REFUSALS;
         }
 
         /** These keep the brokers busy enough to warm them. */

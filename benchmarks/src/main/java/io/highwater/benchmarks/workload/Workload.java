@@ -3,6 +3,7 @@ package io.highwater.benchmarks.workload;
 import io.highwater.benchmarks.cluster.Contender;
 import io.highwater.benchmarks.records.Payloads;
 import io.highwater.benchmarks.report.Figures;
+import io.highwater.testkit.ClusterOptions;
 import java.time.Duration;
 
 /** A kind of load, run one round at a time. */
@@ -24,6 +25,11 @@ public interface Workload {
         FULL_TIME,
         /** Those, and more while it gets faster. */
         UNTIL_LEVEL
+    }
+
+    /** The cluster that it needs. A workload that changes anything runs alone. */
+    default ClusterOptions cluster(ClusterOptions usual) {
+        return usual;
     }
 
     /**
