@@ -2,6 +2,7 @@ package io.highwater.admin.records;
 
 import io.highwater.admin.http.RestLimits;
 import io.highwater.admin.kafka.Bootstrap;
+import io.highwater.kit.isr.ImageSource;
 import io.highwater.metadata.Broker;
 import io.highwater.metadata.Topic;
 import java.time.Duration;
@@ -9,7 +10,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -29,7 +29,7 @@ final class KafkaClients {
     final class Client<C> {
         private final C kafka;
         private final List<String> servers;
-        private final Map<String, UUID> topicIds = new HashMap<>();
+        private final UsedTopics topics = new UsedTopics();
 
         private Client(C kafka, List<String> servers) {
             this.kafka = kafka;
@@ -40,25 +40,21 @@ final class KafkaClients {
             return kafka;
         }
 
-        /**
-         * Whether it can be used for this topic from now on. It cannot if it knew another topic of that name, whose
-         * sequence numbers or fetched records it may still hold, or if none of the brokers that it started from is left.
-         */
+        /** Whether it can be used for this topic from now on. One of the brokers that it started from must be left. */
         boolean takesOn(Topic topic) {
-            return topicIds.computeIfAbsent(topic.name(), name -> topic.id()).equals(topic.id())
-                    && topicIds.size() <= MAX_TOPICS_PER_CLIENT
-                    && !Collections.disjoint(servers, servers());
+            return topics.admit(topic, images.image()) && !Collections.disjoint(servers, servers());
         }
     }
 
-    private static final int MAX_TOPICS_PER_CLIENT = 50_000;
     /** Bounds what one poll unpacks. */
     private static final int RECORDS_PER_POLL = 50;
 
+    private final ImageSource images;
     private final Bootstrap bootstrap;
     private final RestLimits limits;
 
-    KafkaClients(Bootstrap bootstrap, RestLimits limits) {
+    KafkaClients(ImageSource images, Bootstrap bootstrap, RestLimits limits) {
+        this.images = images;
         this.bootstrap = bootstrap;
         this.limits = limits;
     }
