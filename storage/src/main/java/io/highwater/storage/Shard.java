@@ -6,10 +6,12 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The logs of one event loop, their tail, and the hand-offs to and from the journal. */
 final class Shard implements LogShard, Journal.Client, Tail.Owner {
     private static final long HIGH_WATERMARK_EVERY_MILLIS = 500;
+    private static final long SWEEP_TAIL_EVERY_MILLIS = 5_000;
     private static final long FORGET_EVERY_MILLIS = 10_000;
 
     /** What all shards of a store use. */
@@ -41,9 +44,11 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
     private final Queue<Change> inJournal = new ArrayDeque<>();
     private final List<ShardLog> newlySynced = new ArrayList<>();
     private final List<ShardLog> movedWatermarks = new ArrayList<>();
+    private final Set<StoredLog> deleted = new HashSet<>();
     private List<Change> unflushed = new ArrayList<>();
     private @Nullable Listener listener;
     private long watermarksSentMillis;
+    private long tailSweptMillis;
     private long forgotMillis;
 
     Shard(Shared shared, Executor loop, long tailBytes) {
@@ -82,6 +87,7 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
         if (log instanceof ShardLog own && logs.remove(log.partition(), own)) {
             shared.scrub().remove(own.stored);
             own.delete();
+            deleted.add(own.stored);
             flush();
         }
     }
@@ -113,6 +119,11 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
         if (!movedWatermarks.isEmpty() && uptimeMillis - watermarksSentMillis >= HIGH_WATERMARK_EVERY_MILLIS) {
             watermarksSentMillis = uptimeMillis;
             flushAll();
+        }
+        if (!deleted.isEmpty() && uptimeMillis - tailSweptMillis >= SWEEP_TAIL_EVERY_MILLIS) {
+            tailSweptMillis = uptimeMillis;
+            tail.forget(deleted);
+            deleted.clear();
         }
         if (uptimeMillis - forgotMillis >= FORGET_EVERY_MILLIS
                 && shared.producers().scarce()) {

@@ -6,6 +6,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +30,9 @@ final class Tail {
 
     private static final class Page {
         final Chunk chunk;
-        final List<Change.Append> batches = new ArrayList<>();
+        /** Replaced and never shortened, because the segment writer may be reading it. */
+        List<Change.Append> batches = new ArrayList<>();
+
         int usedBytes;
 
         Page(Chunk chunk) {
@@ -104,6 +109,15 @@ final class Tail {
                 evictDownTo(budgetBytes);
             });
         }
+    }
+
+    /** A batch refers to its log, so without this a quiet broker would keep deleted logs in its heap for long. */
+    void forget(Set<StoredLog> deleted) {
+        Stream.of(Stream.ofNullable(filling), resting.stream(), written.stream())
+                .flatMap(pages -> pages)
+                .forEach(page -> page.batches = page.batches.stream()
+                        .filter(batch -> !deleted.contains(batch.log()))
+                        .collect(Collectors.toCollection(ArrayList::new)));
     }
 
     private void seal() {

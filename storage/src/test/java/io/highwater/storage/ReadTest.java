@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.storage.simulation.TestBatches;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,6 +68,22 @@ class ReadTest {
 
         assertThat(broker.shard(A).hasRoom()).isTrue();
         assertThat(drain(held)).containsExactly("held");
+    }
+
+    @Test
+    void theTailLetsGoOfADeletedLogAndKeepsItsNeighbours() {
+        broker.write(A, 0, "stays");
+        broker.write(B, 0, "goes");
+        WeakReference<StoredLog> deleted = new WeakReference<>(((ShardLog) broker.log(B)).stored);
+
+        broker.shard(B).delete(broker.log(B));
+        broker.write(A, 0, "too");
+        broker.pass(6_000);
+        System.gc();
+
+        assertThat(deleted.get()).isNull();
+        broker.fill(A, 300);
+        assertThat(broker.values(A)).startsWith("stays", "too");
     }
 
     @Test
