@@ -129,6 +129,9 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <configuration>
             <excludedGroups>${excluded.long}</excludedGroups>
+            <systemPropertyVariables>
+              <io.highwater.findLeaks>true</io.highwater.findLeaks>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -22,6 +23,7 @@ final class ChunkPool {
     }
 
     private final long budgetBytes;
+    private final @Nullable ChunkLoans loans;
     private final Map<Integer, Deque<ByteBuffer>> idleBySize = new HashMap<>();
     private final AtomicLong usedBytes = new AtomicLong();
     private final AtomicLong largeReadBytes = new AtomicLong();
@@ -29,6 +31,11 @@ final class ChunkPool {
     private long idleBytes;
 
     ChunkPool(long budgetBytes) {
+        this(budgetBytes, Boolean.getBoolean(LogStore.FIND_LEAKS) ? new ChunkLoans() : null);
+    }
+
+    ChunkPool(long budgetBytes, @Nullable ChunkLoans loans) {
+        this.loans = loans;
         this.budgetBytes = budgetBytes;
     }
 
@@ -40,7 +47,7 @@ final class ChunkPool {
         ByteBuffer idle = takeIdle(size);
         ByteBuffer bytes = idle != null ? idle : Blocks.allocate(size);
         usedBytes.addAndGet(size);
-        return new Chunk(bytes, giveBack);
+        return new Chunk(bytes, giveBack, loans);
     }
 
     /**
@@ -57,14 +64,19 @@ final class ChunkPool {
             if (largeReadBytes.getAndAdd(minBytes) >= 2 * budgetBytes) {
                 throw new Exhausted();
             }
-            return new Chunk(take(minBytes).bytes(), bytes -> {
+            Chunk taken = take(minBytes);
+            return new Chunk(taken.bytes(), bytes -> {
                 largeReadBytes.addAndGet(-minBytes);
-                giveBack(bytes);
-            });
+                taken.release();
+            }, loans);
         } catch (Exhausted | OutOfMemoryError e) {
             largeReadBytes.addAndGet(-minBytes);
             throw e;
         }
+    }
+
+    List<String> lostChunks() {
+        return loans == null ? List.of() : loans.lost();
     }
 
     long usedBytes() {

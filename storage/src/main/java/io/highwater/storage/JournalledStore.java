@@ -166,6 +166,11 @@ final class JournalledStore implements LogStore, LogEvents {
     }
 
     @Override
+    public List<String> lostChunks() {
+        return pool.lostChunks();
+    }
+
+    @Override
     public void close() throws IOException {
         if (!status.close()) {
             return;

@@ -158,11 +158,11 @@ final class LogQuery {
         };
         if (filesEnd > startOffset
                 || candidates.stream().anyMatch(batch -> BatchValidator.isExpensive(batch.bytes()))) {
-            candidates.forEach(batch -> batch.chunk().retain());
+            List<Chunk> held = candidates.stream().map(batch -> batch.chunk().retain()).toList();
             fromDisk(
                     work,
                     found -> {},
-                    () -> candidates.forEach(batch -> batch.chunk().release()),
+                    () -> held.forEach(Chunk::release),
                     outcome);
         } else {
             attempt(work, found -> {}, outcome).run();

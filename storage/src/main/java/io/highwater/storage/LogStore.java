@@ -2,6 +2,7 @@ package io.highwater.storage;
 
 import io.highwater.storage.disk.Disk;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -9,6 +10,9 @@ import java.util.function.Supplier;
 
 /** All the logs of one broker. */
 public interface LogStore extends AutoCloseable {
+    /** The system property that turns {@link #lostChunks} on. */
+    String FIND_LEAKS = "io.highwater.findLeaks";
+
 
     /**
      * Locks the directories, checks their format and owner, and recovers. Blocks, and needs none of the executors to run.
@@ -44,6 +48,9 @@ public interface LogStore extends AutoCloseable {
 
     /** For any thread but an event loop's: it asks the disk for its free space. */
     StoreStatistics statistics() throws IOException;
+
+    /** Where the memory was taken that garbage collection has found unreleased, such as that of {@link Batches}. */
+    List<String> lostChunks();
 
     /**
      * Writes everything to the segment files and releases the directories. Called once the loops have stopped using their

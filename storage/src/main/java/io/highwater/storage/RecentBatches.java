@@ -98,7 +98,7 @@ final class RecentBatches {
                 end += batches.get(i).sizeBytes();
             }
             buffers.add(start.chunk().bytes().slice(start.position(), end - start.position()));
-            if (chunks.isEmpty() || chunks.get(chunks.size() - 1) != start.chunk()) {
+            if (chunks.isEmpty() || !chunks.get(chunks.size() - 1).isSameMemoryAs(start.chunk())) {
                 chunks.add(start.chunk().retain());
             }
         }

@@ -8,7 +8,7 @@ public final class TemporaryCluster extends LocalCluster implements AutoCloseabl
     private final Sandbox sandbox;
 
     private TemporaryCluster(Services services, Sandbox sandbox, ClusterOptions options) {
-        super(services, sandbox.directory(), options.jvmOptions(), options.hosts());
+        super(services, sandbox.directory(), LeakSearch.jvmOptions(options.jvmOptions()), options.hosts());
         this.sandbox = sandbox;
     }
 
@@ -38,6 +38,10 @@ public final class TemporaryCluster extends LocalCluster implements AutoCloseabl
 
     @Override
     public void close() {
-        sandbox.close();
+        try (sandbox) {
+            if (exists()) {
+                LeakSearch.requireNone(this);
+            }
+        }
     }
 }

@@ -108,6 +108,11 @@ final class BrokerLifecycle implements SmartLifecycle, StatusSource {
                 counted("records", "out"));
     }
 
+    List<String> lostChunks() {
+        RunningBroker started = broker;
+        return started == null ? List.of() : started.lostChunks();
+    }
+
     /** There is no counter until the broker listens. */
     private long counted(String unit, String direction) {
         Counter counter = services.meters()

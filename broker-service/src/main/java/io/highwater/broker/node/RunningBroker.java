@@ -139,6 +139,10 @@ final class RunningBroker {
                 .thenApply(all -> all.stream().flatMap(List::stream).toList());
     }
 
+    List<String> lostChunks() {
+        return store.lostChunks();
+    }
+
     TransactionReport transactions() {
         return transactionReport;
     }
