@@ -1,6 +1,7 @@
 package io.highwater.benchmarks.cluster;
 
 import io.highwater.testkit.ClusterOptions;
+import io.highwater.testkit.Node;
 import io.highwater.testkit.NodeProcess;
 import io.highwater.testkit.TemporaryCluster;
 import java.io.IOException;
@@ -71,6 +72,19 @@ public final class HighwaterCluster implements ManagedCluster {
 
     public List<NodeProcess> nodes() {
         return started().nodes();
+    }
+
+    public NodeProcess node(Node node) {
+        return started().node(node);
+    }
+
+    /** Returns when the cluster serves again. */
+    public synchronized void killAndStartAll() {
+        if (closed) {
+            throw BenchmarkFailure.stopping();
+        }
+        started().kill();
+        started().up();
     }
 
     public Exposition meters(NodeProcess node) {

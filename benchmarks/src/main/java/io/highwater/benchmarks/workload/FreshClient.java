@@ -10,6 +10,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartition;
 
 /** A producer that starts after a leader has failed, and so has no connection to it to wait on. */
 final class FreshClient {
@@ -19,6 +20,11 @@ final class FreshClient {
     private static final Duration RETRY = Duration.ofMillis(50);
 
     private FreshClient() {}
+
+    /** A record that a {@link Writer}'s check passes over. */
+    static ProducerRecord<byte[], byte[]> aside(TopicPartition partition) {
+        return new ProducerRecord<>(partition.topic(), partition.partition(), KEY, KEY);
+    }
 
     static boolean wrote(ConsumerRecord<byte[], byte[]> record) {
         return Arrays.equals(record.key(), KEY);
@@ -43,7 +49,7 @@ final class FreshClient {
                 if (leader == null || survivors.stream().noneMatch(node -> node.id() == leader.id())) {
                     return false;
                 }
-                Patience.get("the new leader", producer.send(new ProducerRecord<>(topic.name(), 0, KEY, KEY)));
+                Patience.get("the new leader", producer.send(aside(new TopicPartition(topic.name(), 0))));
                 return true;
             }
         });

@@ -178,7 +178,7 @@ record RestWide(int topics, int partitionsEach) implements Workload {
     }
 
     /** Waits until every replica is in sync and every leader serves. */
-    private static void awaitHealth(HighwaterCluster cluster) {
+    static void awaitHealth(HighwaterCluster cluster) {
         Patience.until(
                 "a healthy cluster",
                 Duration.ofMillis(500),
@@ -194,7 +194,7 @@ record RestWide(int topics, int partitionsEach) implements Workload {
         }
     }
 
-    private static <T> T ask(HighwaterCluster cluster, Function<RestConnection, T> question) {
+    static <T> T ask(HighwaterCluster cluster, Function<RestConnection, T> question) {
         try (RestConnection rest = new RestConnection(cluster.adminUri())) {
             return question.apply(rest);
         }

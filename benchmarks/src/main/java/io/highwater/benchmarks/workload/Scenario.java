@@ -61,6 +61,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             failover("leader-stopped-acks1", new Failover(LEADER, STOPPED, Load.LEADER_ACKS)),
             failover("follower-stopped", new Failover(FOLLOWER, STOPPED, Load.DEFAULTS)),
             of("endurance", Group.ALONE, new Endurance(), 1, 3600),
+            of("size", Group.ALONE, new Size(), 1, 1),
             // It leaves a fourth broker behind.
             of("move", Group.MOVE, new Move(PARTITIONS, 1_000), 3, 20));
 

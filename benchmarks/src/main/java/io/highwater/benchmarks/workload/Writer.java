@@ -66,16 +66,16 @@ final class Writer implements AutoCloseable {
 
     /** Reads the whole topic back, and checks it against what was sent. Call it after {@link #flush}. */
     void verify() {
-        readBack(Verifier.exactlyOnce(payloads, sent, topic.partitionCount())).finish();
+        readBack(topic, Verifier.exactlyOnce(payloads, sent, topic.partitionCount())).finish();
     }
 
     /** The same for a producer without idempotence, whose records may be doubled, reordered or lost. */
     int countLost() {
-        return readBack(Verifier.allowingRetries(payloads, sent, topic.partitionCount()))
+        return readBack(topic, Verifier.allowingRetries(payloads, sent, topic.partitionCount()))
                 .lost();
     }
 
-    private Verifier readBack(Verifier verifier) {
+    static Verifier readBack(RoundTopic topic, Verifier verifier) {
         try (Reader reader = new Reader(topic)) {
             reader.readToEnd(record -> {
                 if (!FreshClient.wrote(record)) {
