@@ -77,9 +77,12 @@ final class Bench {
 
     private ManagedCluster cluster(Options.Product product, Options options, Path project) throws IOException {
         return switch (product) {
-            case HIGHWATER -> 
+            case HIGHWATER ->
                 new HighwaterCluster(
-                        options.validScenarios().get(0).workload().cluster(ClusterOptions.defaults().under(parent)),
+                        options.validScenarios()
+                                .get(0)
+                                .workload()
+                                .cluster(ClusterOptions.defaults().under(parent)),
                         directory.resolve("highwater"));
             case KAFKA ->
                 new KafkaCluster(

@@ -65,10 +65,13 @@ final class ChunkPool {
                 throw new Exhausted();
             }
             Chunk taken = take(minBytes);
-            return new Chunk(taken.bytes(), bytes -> {
-                largeReadBytes.addAndGet(-minBytes);
-                taken.release();
-            }, loans);
+            return new Chunk(
+                    taken.bytes(),
+                    bytes -> {
+                        largeReadBytes.addAndGet(-minBytes);
+                        taken.release();
+                    },
+                    loans);
         } catch (Exhausted | OutOfMemoryError e) {
             largeReadBytes.addAndGet(-minBytes);
             throw e;

@@ -158,12 +158,9 @@ final class LogQuery {
         };
         if (filesEnd > startOffset
                 || candidates.stream().anyMatch(batch -> BatchValidator.isExpensive(batch.bytes()))) {
-            List<Chunk> held = candidates.stream().map(batch -> batch.chunk().retain()).toList();
-            fromDisk(
-                    work,
-                    found -> {},
-                    () -> held.forEach(Chunk::release),
-                    outcome);
+            List<Chunk> held =
+                    candidates.stream().map(batch -> batch.chunk().retain()).toList();
+            fromDisk(work, found -> {}, () -> held.forEach(Chunk::release), outcome);
         } else {
             attempt(work, found -> {}, outcome).run();
         }

@@ -13,7 +13,6 @@ public interface LogStore extends AutoCloseable {
     /** The system property that turns {@link #lostChunks} on. */
     String FIND_LEAKS = "io.highwater.findLeaks";
 
-
     /**
      * Locks the directories, checks their format and owner, and recovers. Blocks, and needs none of the executors to run.
      *

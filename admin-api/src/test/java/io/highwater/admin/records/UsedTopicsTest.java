@@ -42,6 +42,7 @@ class UsedTopicsTest {
     }
 
     private static ClusterImage imageOf(List<Topic> topics) {
-        return ClusterImage.EMPTY.with(topics.stream().<Change>map(Change.TopicCreated::new).toList(), 1);
+        return ClusterImage.EMPTY.with(
+                topics.stream().<Change>map(Change.TopicCreated::new).toList(), 1);
     }
 }

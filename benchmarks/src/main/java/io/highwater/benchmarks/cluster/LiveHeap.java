@@ -34,7 +34,8 @@ public record LiveHeap(Map<String, Long> bytesByClass) {
     /** The classes that have grown most, each with its growth. */
     public String growthSince(LiveHeap earlier, int classes) {
         return bytesByClass.entrySet().stream()
-                .map(now -> Map.entry(now.getKey(), now.getValue() - earlier.bytesByClass.getOrDefault(now.getKey(), 0L)))
+                .map(now ->
+                        Map.entry(now.getKey(), now.getValue() - earlier.bytesByClass.getOrDefault(now.getKey(), 0L)))
                 .filter(growth -> growth.getValue() > 0)
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .limit(classes)

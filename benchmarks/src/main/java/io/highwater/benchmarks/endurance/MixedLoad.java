@@ -57,9 +57,14 @@ public final class MixedLoad implements AutoCloseable {
             ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
             for (int change = 0; change < 40; change++) {
                 // Each is an event in every partition.
-                ConfigEntry minIsr = new ConfigEntry(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, change % 2 == 0 ? "1" : "2");
+                ConfigEntry minIsr =
+                        new ConfigEntry(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, change % 2 == 0 ? "1" : "2");
                 var edit = List.of(new AlterConfigOp(minIsr, AlterConfigOp.OpType.SET));
-                Patience.get("a change of settings", stage.admin.incrementalAlterConfigs(Map.of(resource, edit)).all());
+                Patience.get(
+                        "a change of settings",
+                        stage.admin
+                                .incrementalAlterConfigs(Map.of(resource, edit))
+                                .all());
             }
         });
     }

@@ -46,15 +46,20 @@ record PassingGroups(Stage stage, GroupProtocol protocol, TopicPartition lasting
 
     private KafkaConsumer<byte[], byte[]> member(RoundTopic topic, int number) {
         Map<String, Object> settings = new HashMap<>(Map.of(
-                ConsumerConfig.GROUP_ID_CONFIG, topic.name(),
-                ConsumerConfig.GROUP_PROTOCOL_CONFIG, protocol.name(),
-                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest",
-                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false));
+                ConsumerConfig.GROUP_ID_CONFIG,
+                topic.name(),
+                ConsumerConfig.GROUP_PROTOCOL_CONFIG,
+                protocol.name(),
+                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+                "earliest",
+                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
+                false));
         if (protocol == GroupProtocol.CLASSIC) {
             settings.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 500);
         }
         if (number % 6 == 5) {
-            settings.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, UUID.randomUUID().toString());
+            settings.put(
+                    ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, UUID.randomUUID().toString());
         }
         KafkaConsumer<byte[], byte[]> member = stage.contender.consumer(settings);
         if (protocol == GroupProtocol.CONSUMER && number % 2 == 0) {
@@ -85,6 +90,8 @@ record PassingGroups(Stage stage, GroupProtocol protocol, TopicPartition lasting
     }
 
     private void delete(String group) {
-        Patience.get("a group's deletion", stage.admin.deleteConsumerGroups(List.of(group)).all());
+        Patience.get(
+                "a group's deletion",
+                stage.admin.deleteConsumerGroups(List.of(group)).all());
     }
 }

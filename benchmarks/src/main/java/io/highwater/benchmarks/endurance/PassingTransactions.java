@@ -1,10 +1,10 @@
 package io.highwater.benchmarks.endurance;
 
-import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import io.highwater.benchmarks.cluster.RoundTopic;
 import io.highwater.benchmarks.records.Verifier;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -25,8 +25,10 @@ record PassingTransactions(Stage stage, TopicPartition lasting) implements Activ
     public void episode(int number) {
         stage.withTopic(2, topic -> {
             Map<String, Object> settings = Map.of(
-                    ProducerConfig.TRANSACTIONAL_ID_CONFIG, topic.name(),
-                    ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, TIMEOUT_MILLIS);
+                    ProducerConfig.TRANSACTIONAL_ID_CONFIG,
+                    topic.name(),
+                    ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
+                    TIMEOUT_MILLIS);
             stage.withProducer(settings, producer -> transact(producer, topic));
             verify(topic);
             if (number % 2 == 0) {

@@ -123,8 +123,8 @@ final class Stage implements AutoCloseable {
 
     /** As if its process had died: it leaves no group, and waits for no answer. */
     static void abandon(KafkaConsumer<?, ?> consumer) {
-        consumer.close(
-                CloseOptions.timeout(Duration.ZERO).withGroupMembershipOperation(GroupMembershipOperation.REMAIN_IN_GROUP));
+        consumer.close(CloseOptions.timeout(Duration.ZERO)
+                .withGroupMembershipOperation(GroupMembershipOperation.REMAIN_IN_GROUP));
     }
 
     @Override

@@ -34,8 +34,8 @@ public final class Trend {
     public String add(double progress, Vitals vitals) {
         samples.put(progress, vitals);
         return Stream.of(Resource.values())
-                .map(resource -> String.format(
-                        Locale.ROOT, "%s %.1f", resource.label, resource.amount.applyAsDouble(vitals)))
+                .map(resource ->
+                        String.format(Locale.ROOT, "%s %.1f", resource.label, resource.amount.applyAsDouble(vitals)))
                 .collect(Collectors.joining(", ", service + ": ", ""));
     }
 

@@ -45,7 +45,8 @@ final class Endurance implements Workload {
             watch(cluster, load, trends, round.duration());
             figures.with(
                     "cores busy, clients included",
-                    (double) cpuTime(cluster).minus(cpuBefore).toMillis() / round.duration().toMillis());
+                    (double) cpuTime(cluster).minus(cpuBefore).toMillis()
+                            / round.duration().toMillis());
             figures.with(Metric.ELECTIONS, cluster.elections());
             for (Trend trend : trends.values()) {
                 trend.report(figures);
@@ -53,8 +54,9 @@ final class Endurance implements Workload {
             }
             load.finish(figures);
         }
-        List<String> leaks =
-                trends.values().stream().flatMap(trend -> trend.leaks().stream()).toList();
+        List<String> leaks = trends.values().stream()
+                .flatMap(trend -> trend.leaks().stream())
+                .toList();
         if (!leaks.isEmpty()) {
             log(figures.toString());
             throw new BenchmarkFailure(String.join("; ", leaks));
@@ -63,7 +65,8 @@ final class Endurance implements Workload {
     }
 
     /** The services take turns, so that their collections do not coincide. */
-    private static void watch(HighwaterCluster cluster, MixedLoad load, Map<NodeProcess, Trend> trends, Duration length) {
+    private static void watch(
+            HighwaterCluster cluster, MixedLoad load, Map<NodeProcess, Trend> trends, Duration length) {
         List<Map.Entry<NodeProcess, Trend>> turns = List.copyOf(trends.entrySet());
         Duration pause = Collections.max(List.of(LEAST_PAUSE, length.dividedBy((long) SAMPLES * turns.size())));
         long ranNanos = 0;

@@ -65,7 +65,8 @@ final class Population implements AutoCloseable {
         }
         for (; groups < topicCount * 1_000 / 30; groups += GROUPS_AT_ONCE) {
             IntStream.range(groups, groups + GROUPS_AT_ONCE)
-                    .mapToObj(group -> admin.alterConsumerGroupOffsets(name(group), offsetsOf(group)).all())
+                    .mapToObj(group -> admin.alterConsumerGroupOffsets(name(group), offsetsOf(group))
+                            .all())
                     .toList()
                     .forEach(commit -> Patience.get("a group's commit", commit));
         }
@@ -75,7 +76,8 @@ final class Population implements AutoCloseable {
     void writeToEveryPartition() {
         KafkaProducer<byte[], byte[]> producer = contender.producer(Map.of(ProducerConfig.BATCH_SIZE_CONFIG, 1024));
         try {
-            partitions().map(partition -> producer.send(FreshClient.aside(partition)))
+            partitions()
+                    .map(partition -> producer.send(FreshClient.aside(partition)))
                     .toList()
                     .forEach(write -> Patience.get("a write", write));
             records += partitions().count();
@@ -94,11 +96,14 @@ final class Population implements AutoCloseable {
             throw new Verifier.Violation("The logs hold " + stored + " records, but " + records + " were written");
         }
         for (int from = 0; from < groups; from += GROUPS_AT_ONCE) {
-            Map<String, Integer> some =
-                    IntStream.range(from, from + GROUPS_AT_ONCE).boxed().collect(Collectors.toMap(Population::name, group -> group));
+            Map<String, Integer> some = IntStream.range(from, from + GROUPS_AT_ONCE)
+                    .boxed()
+                    .collect(Collectors.toMap(Population::name, group -> group));
             var everything = some.keySet().stream()
                     .collect(Collectors.toMap(name -> name, name -> new ListConsumerGroupOffsetsSpec()));
-            var found = Patience.get("the groups' offsets", admin.listConsumerGroupOffsets(everything).all());
+            var found = Patience.get(
+                    "the groups' offsets",
+                    admin.listConsumerGroupOffsets(everything).all());
             some.forEach((name, group) -> {
                 if (!offsetsOf(group).equals(found.get(name))) {
                     throw new Verifier.Violation("Group " + name + " has the wrong offsets: " + found.get(name));
@@ -106,7 +111,8 @@ final class Population implements AutoCloseable {
             });
         }
         for (int index = 0; index < topics.size(); index += READ_BACK_ONE_IN) {
-            Writer.readBack(topics.get(index), Verifier.exactlyOnce(payloads, RECORDS_PER_TOPIC, PARTITIONS)).finish();
+            Writer.readBack(topics.get(index), Verifier.exactlyOnce(payloads, RECORDS_PER_TOPIC, PARTITIONS))
+                    .finish();
         }
     }
 
@@ -118,7 +124,8 @@ final class Population implements AutoCloseable {
     Map<TopicPartition, OffsetAndMetadata> offsetsOf(int group) {
         return topics.get(group * 30 / 1_000).partitions().stream()
                 .collect(Collectors.toMap(
-                        partition -> partition, partition -> new OffsetAndMetadata(group % 100 + partition.partition())));
+                        partition -> partition,
+                        partition -> new OffsetAndMetadata(group % 100 + partition.partition())));
     }
 
     private Stream<TopicPartition> partitions() {

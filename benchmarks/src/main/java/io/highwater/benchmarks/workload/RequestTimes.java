@@ -38,14 +38,21 @@ record RequestTimes(
         produce();
         consume();
         time("list groups", () -> {
-            int listed = Patience.get("the groups", population.admin.listGroups().all()).size();
+            int listed = Patience.get(
+                            "the groups", population.admin.listGroups().all())
+                    .size();
             if (listed != population.groups()) {
                 throw new Verifier.Violation(listed + " of " + population.groups() + " groups are listed");
             }
         });
         time("create and delete a topic", () -> {
             String name = "benchmark-" + UUID.randomUUID();
-            Patience.get("a topic", population.admin.createTopics(List.of(new NewTopic(name, 1, (short) 3))).all());
+            Patience.get(
+                    "a topic",
+                    population
+                            .admin
+                            .createTopics(List.of(new NewTopic(name, 1, (short) 3)))
+                            .all());
             contender.deleteTopic(name);
         });
         for (String path : REST_LISTS) {
@@ -79,7 +86,10 @@ record RequestTimes(
             consumer.assign(List.of(partition));
             time("fetch an old batch from disk", () -> {
                 consumer.seek(partition, 1);
-                Patience.until("a record", Duration.ZERO, () -> !consumer.poll(Duration.ofSeconds(1)).isEmpty());
+                Patience.until(
+                        "a record",
+                        Duration.ZERO,
+                        () -> !consumer.poll(Duration.ofSeconds(1)).isEmpty());
             });
             time("offset commit", () -> consumer.commitSync(offsets));
             time("offset fetch", () -> consumer.committed(offsets.keySet()));
@@ -87,7 +97,9 @@ record RequestTimes(
         }
         time(
                 "metadata of one topic",
-                () -> Patience.get("a topic", population.admin.describeTopics(List.of(oldest.name())).allTopicNames()));
+                () -> Patience.get(
+                        "a topic",
+                        population.admin.describeTopics(List.of(oldest.name())).allTopicNames()));
     }
 
     /** The first round warms the code. */

@@ -86,7 +86,12 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
 
         /** These run by default, and need warm JVMs. The others depend on timeouts, or have no rival to be fair to. */
         public boolean measuresSpeed() {
-            return this != REST && this != SOAK && this != MOVE && this != FAILOVER && this != ALONE && this != REFUSALS;
+            return this != REST
+                    && this != SOAK
+                    && this != MOVE
+                    && this != FAILOVER
+                    && this != ALONE
+                    && this != REFUSALS;
         }
 
         /** These keep the brokers busy enough to warm them. */

@@ -28,7 +28,8 @@ final class Size implements Workload {
     public Figures run(Contender contender, Round round) {
         HighwaterCluster cluster = (HighwaterCluster) contender.local().orElseThrow();
         if (cluster.dataDirectory(1).toFile().getUsableSpace() < DISK_BYTES) {
-            throw new BenchmarkFailure("size needs " + DISK_BYTES / 1_000_000_000 + " GB of free disk. Choose another --dir.");
+            throw new BenchmarkFailure(
+                    "size needs " + DISK_BYTES / 1_000_000_000 + " GB of free disk. Choose another --dir.");
         }
         Figures figures = new Figures();
         try (Population population = new Population(contender, cluster, round.payloads())) {
@@ -56,7 +57,8 @@ final class Size implements Workload {
                     .filter(node -> node.node().role() == role)
                     .map(node -> Vitals.of(cluster, node))
                     .toList();
-            report.accept(role + ": heap MB", largest(all, vitals -> vitals.heap().bytes() / 1e6));
+            report.accept(
+                    role + ": heap MB", largest(all, vitals -> vitals.heap().bytes() / 1e6));
             report.accept(role + ": direct MB", largest(all, vitals -> vitals.directBytes() / 1e6));
             report.accept(role + ": file handles", largest(all, Vitals::files));
         }

@@ -66,7 +66,8 @@ final class Writer implements AutoCloseable {
 
     /** Reads the whole topic back, and checks it against what was sent. Call it after {@link #flush}. */
     void verify() {
-        readBack(topic, Verifier.exactlyOnce(payloads, sent, topic.partitionCount())).finish();
+        readBack(topic, Verifier.exactlyOnce(payloads, sent, topic.partitionCount()))
+                .finish();
     }
 
     /** The same for a producer without idempotence, whose records may be doubled, reordered or lost. */

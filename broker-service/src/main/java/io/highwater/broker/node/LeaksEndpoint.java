@@ -1,9 +1,9 @@
 package io.highwater.broker.node;
 
-import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import io.highwater.storage.LogStore;
 import java.util.ArrayList;
 import java.util.List;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.stereotype.Component;

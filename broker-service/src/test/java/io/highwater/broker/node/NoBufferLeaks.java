@@ -18,8 +18,6 @@ public final class NoBufferLeaks implements BeforeAllCallback {
 
     @Override
     public void beforeAll(ExtensionContext context) {
-        context.getRoot()
-                .getStore(ExtensionContext.Namespace.GLOBAL)
-                .computeIfAbsent(Check.class, key -> new Check());
+        context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL).computeIfAbsent(Check.class, key -> new Check());
     }
 }
