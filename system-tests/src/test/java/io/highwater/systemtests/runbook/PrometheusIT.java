@@ -107,7 +107,7 @@ class PrometheusIT {
     }
 
     private Set<String> labelsBehind(String query) {
-        List<String> selectors = all(SELECTOR, query.replaceAll("\\[[^]]*]|" + LABEL_LIST, "("), 0);
+        List<String> selectors = all(SELECTOR, query.replaceAll("\\[[^]]*]", "").replaceAll(LABEL_LIST, "("), 0);
         assertThat(selectors).as(query).isNotEmpty();
         Set<String> labels = new HashSet<>();
         selectors.forEach(selector -> labels.addAll(labelsOf(selector)));
