@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.compress.Compression;
+import org.apache.kafka.common.record.internal.CompressionType;
 
 /** All that was appended to a log since it was made or reset, and what the store has promised about it. */
 final class History {
@@ -18,7 +19,8 @@ final class History {
         }
 
         ProducedBatch produced() {
-            Compression codec = sequence % 7 == 3 ? Compression.gzip().build() : Compression.NONE;
+            Compression codec = Compression.of(CompressionType.forId(sequence % 7 == 3 ? 1 + sequence / 7 % 4 : 0))
+                    .build();
             return Entry.batch(codec, producer, sequence, timestamp, texts.toArray(String[]::new));
         }
 

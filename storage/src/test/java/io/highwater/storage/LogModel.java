@@ -79,7 +79,7 @@ final class LogModel {
                 straddles ? history.epochBefore : epoch,
                 producer,
                 nextSequence(producer),
-                broker.wallClockMillis(),
+                broker.wallClockMillis() - written % 5 * 200,
                 texts);
         if (straddles) {
             ByteBuffer sent = batch.produced().bytes();
@@ -216,8 +216,35 @@ final class LogModel {
 
     void checkAll() {
         if (!cutting) {
-            assertThat(objectTo(history, broker.entries(partition))).isEmpty();
+            List<Entry> entries = broker.entries(partition);
+            assertThat(objectTo(history, entries)).isEmpty();
+            if (!entries.isEmpty()) {
+                checkSearches(entries);
+            }
         }
+    }
+
+    private void checkSearches(List<Entry> entries) {
+        long some = entries.get(random.nextInt(entries.size())).timestamp();
+        long latest = entries.stream().mapToLong(Entry::timestamp).max().orElseThrow();
+        Answer<Optional<TimedOffset>> bySome = new Answer<>();
+        Answer<Optional<TimedOffset>> byLatest = new Answer<>();
+        log().findByTimestamp(some, Long.MAX_VALUE, bySome);
+        log().findMaxTimestamp(Long.MAX_VALUE, byLatest);
+        broker.await(bySome);
+        broker.await(byLatest);
+        // Retention or compaction may have overtaken the searches.
+        if (broker.entries(partition).equals(entries)) {
+            assertThat(bySome.value()).isEqualTo(firstFrom(some, entries));
+            assertThat(byLatest.value()).isEqualTo(firstFrom(latest, entries));
+        }
+    }
+
+    private static Optional<TimedOffset> firstFrom(long timestamp, List<Entry> entries) {
+        return entries.stream()
+                .filter(entry -> entry.timestamp() >= timestamp)
+                .findFirst()
+                .map(entry -> new TimedOffset(entry.offset(), entry.timestamp(), entry.epoch()));
     }
 
     /** Compares a random read, the epochs and the producers with the model. */
