@@ -87,12 +87,16 @@ final class BatchFormat {
 
     /** Whether a whole batch with a true CRC lies between the position and the buffer's limit. */
     static boolean isIntact(ByteBuffer bytes, int at) {
+        return isWhole(bytes, at) && bytes.getInt(at + CRC) == computeCrc(bytes, at);
+    }
+
+    /** As {@link #isIntact}, without the CRC. */
+    static boolean isWhole(ByteBuffer bytes, int at) {
         int available = bytes.limit() - at;
         return available >= HEADER_BYTES
                 && sizeBytes(bytes, at) >= HEADER_BYTES
                 && sizeBytes(bytes, at) <= available
                 && bytes.get(at + MAGIC) == FORMAT
-                && bytes.getInt(at + LAST_OFFSET_DELTA) >= 0
-                && bytes.getInt(at + CRC) == computeCrc(bytes, at);
+                && bytes.getInt(at + LAST_OFFSET_DELTA) >= 0;
     }
 }

@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The list of a store's logs, each as of its last checkpoint. It is one file that checkpoints append to, so that many
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Catalog implements Closeable {
     static final String FILE = "catalog";
+    private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
     private static final int REWRITE_FRAME_BYTES = 1 << 20;
 
     private record Place(long position, int sizeBytes) {}
@@ -53,12 +56,16 @@ final class Catalog implements Closeable {
             return null;
         }
         DiskFile file = disk.open(dataDir.resolve(FILE), access);
-        CatalogFrame first = CatalogFrame.readFrom(file, 0);
-        if (first != null) {
-            Catalog catalog = new Catalog(disk, dataDir, file, first.checkpoint());
-            if (catalog.readAll()) {
-                return catalog;
+        try {
+            CatalogFrame first = CatalogFrame.readFrom(file, 0);
+            if (first != null) {
+                Catalog catalog = new Catalog(disk, dataDir, file, first.checkpoint());
+                if (catalog.readAll()) {
+                    return catalog;
+                }
             }
+        } catch (Malformed e) {
+            LOG.error("The catalog in {} is malformed: {}", dataDir, e.getMessage());
         }
         file.close();
         return null;
@@ -74,6 +81,9 @@ final class Catalog implements Closeable {
             if (frameAt(at) != null) {
                 return false;
             }
+        }
+        for (PartitionId partition : partitions()) {
+            entry(partition).requireWellFormed();
         }
         return complete;
     }

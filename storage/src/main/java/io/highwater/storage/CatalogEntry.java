@@ -1,6 +1,7 @@
 package io.highwater.storage;
 
 import io.highwater.metadata.PartitionId;
+import io.highwater.storage.disk.Disk;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -12,13 +13,16 @@ import java.nio.ByteBuffer;
  * the journal no longer covers the older part.
  */
 record CatalogEntry(ByteBuffer bytes) {
-    private static final int KEY_END = 24;
+    static final int KEY_END = 24;
 
     static CatalogEntry of(PartitionId partition, LogState state, byte[] lastBlock) throws IOException {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         state.writeTo(new DataOutputStream(body));
         body.writeBytes(lastBlock);
-        return of(partition, body.toByteArray());
+        CatalogEntry entry = of(partition, body.toByteArray());
+        // Only in tests, where it shows that no state that can arise would be taken for damage at the next start.
+        assert entry.requireWellFormed();
+        return entry;
     }
 
     static CatalogEntry gone(PartitionId partition) {
@@ -41,6 +45,14 @@ record CatalogEntry(ByteBuffer bytes) {
 
     boolean isGone() {
         return sizeBytes() == KEY_END;
+    }
+
+    /** Returns true, or throws {@link Malformed}. */
+    boolean requireWellFormed() {
+        ByteBuffer in = bytes.duplicate().position(KEY_END);
+        LogState state = Malformed.ifShort(() -> LogState.readFrom(in));
+        Malformed.unless(in.remaining() == state.active.sizeBytes() % Disk.BLOCK_BYTES, "a log's last block");
+        return true;
     }
 
     LogState state() {

@@ -64,6 +64,9 @@ record CatalogFrame(long position, boolean complete, Checkpoint checkpoint, List
         Checkpoint checkpoint = Checkpoint.readFrom(in);
         List<CatalogEntry> entries = new ArrayList<>();
         for (int at = HEADER_BYTES; at < length; at += in.getInt(at)) {
+            Malformed.unless(
+                    length - at >= Integer.BYTES && Malformed.rising(CatalogEntry.KEY_END, in.getInt(at), length - at),
+                    "the length of an entry");
             entries.add(new CatalogEntry(in.slice(at, in.getInt(at))));
         }
         return new CatalogFrame(position, complete, checkpoint, entries);

@@ -1,5 +1,6 @@
 package io.highwater.storage;
 
+import io.highwater.storage.disk.Disk;
 import java.nio.ByteBuffer;
 
 /**
@@ -38,6 +39,14 @@ record Checkpoint(
     }
 
     static Checkpoint readFrom(ByteBuffer in) {
-        return new Checkpoint(in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.get() != 0);
+        Checkpoint read =
+                new Checkpoint(in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.get() != 0);
+        Malformed.unless(
+                Malformed.rising(1, read.journalBytes)
+                        && Malformed.rising(read.replayFrom, read.syncedThrough)
+                        && Malformed.rising(read.uptimeMillis)
+                        && (read.journalBytes | read.replayFrom) % Disk.BLOCK_BYTES == 0,
+                "a checkpoint");
+        return read;
     }
 }

@@ -36,6 +36,24 @@ final class JournalFormat {
         return change instanceof Change.Journalled ? ENTRY_BYTES : 0;
     }
 
+    /** Whether a frame's payload is whole entries of known types. */
+    static boolean isWellFormed(ByteBuffer payload) {
+        for (int at = 0; at < payload.limit(); ) {
+            byte type = payload.get(at);
+            at += ENTRY_BYTES;
+            if (type < APPEND || type > DELETE || at > payload.limit()) {
+                return false;
+            }
+            if (type == APPEND) {
+                if (!BatchFormat.isWhole(payload, at)) {
+                    return false;
+                }
+                at += BatchFormat.sizeBytes(payload, at);
+            }
+        }
+        return true;
+    }
+
     static long frameBytes(long payloadBytes) {
         return Blocks.ceiling(HEADER_BYTES + payloadBytes + Integer.BYTES);
     }

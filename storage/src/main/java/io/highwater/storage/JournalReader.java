@@ -29,6 +29,9 @@ final class JournalReader implements Closeable {
     private final ByteBuffer window = Blocks.allocate(WINDOW_BYTES);
     private long windowStart = -1;
 
+    /** Set by a frame that is bad although its CRCs hold, which no torn write explains. */
+    private boolean malformed;
+
     JournalReader(Disk disk, Path path, Checkpoint checkpoint) throws IOException {
         this.checkpoint = checkpoint;
         file = disk.open(path, Disk.Access.READ_BLOCKS);
@@ -56,13 +59,11 @@ final class JournalReader implements Closeable {
         return position;
     }
 
-    private static Change.Journalled change(byte type, StoredLog log, long number, Chunk chunk, int at)
-            throws IOException {
+    private static Change.Journalled change(byte type, StoredLog log, long number, Chunk chunk, int at) {
         return switch (type) {
             case JournalFormat.APPEND -> Change.Append.of(log, chunk, at, number);
             case JournalFormat.HIGH_WATERMARK -> new Change.HighWatermark(log, number);
-            case JournalFormat.DELETE -> new Change.Delete(log);
-            default -> throw new IOException("The journal has an entry of the unknown type " + type + ".");
+            default -> new Change.Delete(log);
         };
     }
 
@@ -72,7 +73,7 @@ final class JournalReader implements Closeable {
      */
     boolean isIntact() throws IOException {
         long end = read((partition, position) -> null, (change, position) -> {});
-        if (file.sizeBytes() < checkpoint.journalBytes() || end < checkpoint.syncedThrough()) {
+        if (malformed || file.sizeBytes() < checkpoint.journalBytes() || end < checkpoint.syncedThrough()) {
             return false;
         }
         for (long at = 0; at < checkpoint.journalBytes(); at += Disk.BLOCK_BYTES) {
@@ -96,14 +97,24 @@ final class JournalReader implements Closeable {
             return null;
         }
         int length = window.getInt(header + JournalFormat.LENGTH);
+        if (length < 0 || length > Math.min(file.sizeBytes(), Integer.MAX_VALUE - 2 * Disk.BLOCK_BYTES)) {
+            malformed = true;
+            return null;
+        }
         ByteBuffer frame = ByteBuffer.allocate((int) JournalFormat.frameBytes(length));
         for (int done = 0; done < frame.capacity(); done += Disk.BLOCK_BYTES) {
             frame.put(done, window, load(position + done), Disk.BLOCK_BYTES);
         }
         int crc = Checksum.of(checkpoint.journalId() + position, frame, JournalFormat.HEADER_BYTES, length);
-        return crc == frame.getInt(JournalFormat.HEADER_BYTES + length)
-                ? frame.slice(JournalFormat.HEADER_BYTES, length)
-                : null;
+        if (crc != frame.getInt(JournalFormat.HEADER_BYTES + length)) {
+            return null;
+        }
+        ByteBuffer payload = frame.slice(JournalFormat.HEADER_BYTES, length);
+        if (!JournalFormat.isWellFormed(payload)) {
+            malformed = true;
+            return null;
+        }
+        return payload;
     }
 
     /** Brings the block at this position into the window, and returns where it lies there. */

@@ -171,6 +171,19 @@ final class LogState {
         state.epochs = EpochHistory.readFrom(in);
         state.producers = Producers.readFrom(in);
         state.transactions = TransactionIndex.readFrom(in, state.producers);
+        state.requireConsistent();
         return state;
+    }
+
+    private void requireConsistent() {
+        long offset = firstBaseOffset();
+        for (Segment segment : segments()) {
+            Malformed.unless(segment.baseOffset() == offset, "a gap between segments");
+            offset = segment.endOffset();
+        }
+        Malformed.unless(Malformed.rising(firstBaseOffset(), startOffset, endOffset()), "a log's start");
+        Malformed.unless(Malformed.rising(startOffset, highWatermark, endOffset()), "a high watermark");
+        Malformed.unless(damagedFrom >= 0 && Malformed.rising(journalPosition), "a place in a log");
+        Malformed.unless(compaction.swapPending >= CompactionState.NO_SWAP, "a swap");
     }
 }

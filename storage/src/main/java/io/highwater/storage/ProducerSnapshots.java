@@ -102,8 +102,15 @@ final class ProducerSnapshots {
     private @Nullable Snapshot read(LogFiles files, long offset) throws IOException {
         ByteBuffer bytes = SmallFiles.read(disk, files.file(offset, LogFiles.SNAPSHOT));
         int bodyBytes = bytes.limit() - Integer.BYTES;
-        return bodyBytes > 0 && bytes.getInt() == Checksum.of(offset, bytes, Integer.BYTES, bodyBytes)
-                ? new Snapshot(Segment.readFrom(bytes), Producers.readFrom(bytes))
-                : null;
+        if (bodyBytes <= 0 || bytes.getInt() != Checksum.of(offset, bytes, Integer.BYTES, bodyBytes)) {
+            return null;
+        }
+        try {
+            Snapshot snapshot =
+                    Malformed.ifShort(() -> new Snapshot(Segment.readFrom(bytes), Producers.readFrom(bytes)));
+            return snapshot.place().endOffset() == offset ? snapshot : null;
+        } catch (Malformed e) {
+            return null;
+        }
     }
 }

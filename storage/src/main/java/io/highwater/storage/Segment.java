@@ -58,7 +58,24 @@ record Segment(long baseOffset, long endOffset, long sizeBytes, long maxTimestam
     }
 
     static Segment readFrom(ByteBuffer in) {
-        return new Segment(
+        Segment read = new Segment(
                 in.getLong(), in.getLong(), in.getLong(), in.getLong(), SegmentTimes.readFrom(in), in.getLong());
+        Malformed.unless(read.isPossible(), "a segment");
+        return read;
+    }
+
+    /** Whether it may be a place in that segment. */
+    boolean fitsIn(Segment whole) {
+        return isPossible()
+                && baseOffset == whole.baseOffset
+                && endOffset <= whole.endOffset
+                && sizeBytes <= whole.sizeBytes
+                && (endOffset == whole.endOffset) == (sizeBytes == whole.sizeBytes);
+    }
+
+    private boolean isPossible() {
+        return Malformed.rising(baseOffset, endOffset)
+                && Malformed.rising(aborts, sizeBytes)
+                && (baseOffset == endOffset) == (sizeBytes == 0);
     }
 }

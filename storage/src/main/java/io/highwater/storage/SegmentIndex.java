@@ -67,7 +67,7 @@ final class SegmentIndex {
         try (DiskFile open = file.open(disk)) {
             while (low < high) {
                 long middle = (low + high) >>> 1;
-                Segment prefix = readSlot(open, middle);
+                Segment prefix = readSlot(open, middle, segment);
                 metBadSlot |= prefix == null;
                 if (prefix != null && condition.test(prefix)) {
                     best = prefix;
@@ -82,8 +82,9 @@ final class SegmentIndex {
         return new Found(best, metBadSlot);
     }
 
-    private @Nullable Segment readSlot(DiskFile open, long slot) throws IOException {
+    private @Nullable Segment readSlot(DiskFile open, long slot, Segment segment) throws IOException {
         List<ByteBuffer> read = file.read(open, slot, 1);
-        return read.isEmpty() ? null : Segment.readPlace(read.get(0));
+        Segment prefix = read.isEmpty() ? null : Segment.readPlace(read.get(0));
+        return prefix != null && prefix.fitsIn(segment) ? prefix : null;
     }
 }

@@ -1,0 +1,115 @@
+package io.highwater.storage;
+
+import static io.highwater.storage.SimulatedStore.A;
+import static io.highwater.storage.SimulatedStore.DATA;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.highwater.storage.disk.Disk;
+import io.highwater.storage.disk.DiskFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Files whose checksums hold, but whose content is impossible. The log has two segments, and an index for the first. */
+class MalformedFilesTest {
+    private final SimulatedStore broker = new SimulatedStore(1);
+    private final LogFiles files = new LogFiles(DATA, A);
+    private List<String> values;
+
+    @BeforeEach
+    void start() throws IOException {
+        broker.start().log(A).configure(LogSettings.KEEP_ALL.withSegmentBytes(80_000));
+        values = broker.fill(A, 80);
+        broker.restartCleanly();
+    }
+
+    private ByteBuffer content(Path file) throws IOException {
+        return ByteBuffer.wrap(broker.disk.content(file));
+    }
+
+    private void overwrite(Path path, ByteBuffer bytes) throws IOException {
+        try (DiskFile file = broker.disk.open(path, Disk.Access.WRITE)) {
+            file.write(bytes, 0);
+            file.sync();
+        }
+    }
+
+    private void assertSalvaged() throws IOException {
+        broker.restartAfterPowerCut();
+        assertThat(broker.log(A).damaged()).isTrue();
+        broker.repair(A);
+        assertThat(broker.values(A)).isEqualTo(values);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource({
+        "a journal of no size, 29, 0",
+        "a replay from before the journal, 33, -1",
+        "an entry of no length, 58, 0",
+        "an entry longer than its frame, 58, 99999",
+        "a start beyond the end, 94, 81",
+        "a high watermark beyond the end, 102, 81",
+        "more segments than the entry holds, 156, 99",
+        "a negative offset, 160, -1",
+        "a gap between segments, 172, 3"
+    })
+    void suchACatalogIsRebuilt(String what, int position, int number) throws IOException {
+        Path path = DATA.resolve(Catalog.FILE);
+        ByteBuffer catalog = content(path).putInt(position, number);
+        overwrite(path, catalog.putInt(0, Checksum.of(0, catalog, 4, catalog.getInt(4) - 4)));
+
+        assertSalvaged();
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource({
+        "a negative length, 4, -5",
+        "a length of gigabytes, 4, 2000000000",
+        "an entry that is cut short, 4, 10",
+        "an unknown entry, 16, 0",
+        "a batch longer than its frame, 53, 99999",
+        "a batch that leads backwards, 53, -41"
+    })
+    void suchAJournalIsDamagedEvenInItsLastCommit(String what, int position, int number) throws IOException {
+        broker.write(A, 0, "lost");
+        String name = broker.journalFile().toString();
+        long id = Long.parseUnsignedLong(name.substring(name.lastIndexOf('-') + 1, name.lastIndexOf('.')), 16);
+        ByteBuffer journal = content(broker.journalFile()).putInt(position, number);
+        journal.putInt(0, JournalFormat.headerCrc(id, journal, 0));
+        int length = Math.floorMod(journal.getInt(JournalFormat.LENGTH), Disk.BLOCK_BYTES / 2);
+        int crc =
+                Checksum.of(id + journal.getLong(JournalFormat.POSITION), journal, JournalFormat.HEADER_BYTES, length);
+        overwrite(broker.journalFile(), journal.putInt(JournalFormat.HEADER_BYTES + length, crc));
+
+        assertSalvaged();
+    }
+
+    @Test
+    void suchAnIndexIsRebuilt() throws IOException {
+        SlotFile index = new SlotFile(files, 0, LogFiles.INDEX, Segment.PLACE_BYTES);
+        index.note(0, new Segment(0, 5, -1, 0, SegmentTimes.NONE, 0).placeBytes());
+        index.writeNoted(broker.disk);
+
+        assertThat(SimulatedStore.drain(broker.read(A, 70, 71, 1, true).value()))
+                .containsExactly(values.get(70));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource({"a negative size, 20, -1", "another offset, 16, 9", "more producers than it holds, 77, 5"})
+    void suchASnapshotIsPassedOver(String what, int position, int number) throws IOException {
+        long offset = files.offsets(broker.disk, LogFiles.SNAPSHOT).get(0);
+        Path path = files.file(offset, LogFiles.SNAPSHOT);
+        ByteBuffer snapshot = content(path).putInt(position, number);
+        overwrite(path, snapshot.putInt(0, Checksum.of(offset, snapshot, 4, snapshot.limit() - 4)));
+
+        assertThat(new ProducerSnapshots(broker.disk).producersAt(files, offset))
+                .isNull();
+        broker.truncate(A, 78);
+        assertThat(broker.values(A)).isEqualTo(values.subList(0, 78));
+    }
+}
