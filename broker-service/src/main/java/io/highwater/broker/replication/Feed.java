@@ -84,7 +84,8 @@ final class Feed implements Outcome<Batches> {
     }
 
     void synced(ToLeader.Synced report) {
-        long offset = report.offset();
+        // A start beyond the log would have this leader delete each record as soon as it is committed.
+        long offset = Math.max(report.offset(), report.startOffset());
         if (offset > nextOffset) {
             // The fault is that follower's. It now falls out of the ISR, and this broker's other partitions go on.
             LOG.error(

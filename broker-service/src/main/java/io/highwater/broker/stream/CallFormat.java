@@ -10,6 +10,7 @@ import io.highwater.metadata.PartitionId;
 import io.highwater.metadata.Refusal;
 import io.highwater.storage.Marker;
 import io.netty.buffer.ByteBuf;
+import java.util.function.Function;
 
 /** The bytes of a stream of calls: messages back to back, each behind its length. The version is in the path. */
 final class CallFormat {
@@ -61,7 +62,10 @@ final class CallFormat {
     }
 
     static Call.Request readRequest(ByteBuf in) {
-        FieldReader fields = unframe(in);
+        return unframe(in, CallFormat::request);
+    }
+
+    private static Call.Request request(FieldReader fields) {
         long id = fields.number();
         PartitionId target = partition(fields);
         int type = fields.integer();
@@ -82,7 +86,10 @@ final class CallFormat {
     }
 
     static Call.Response readResponse(ByteBuf in) {
-        FieldReader fields = unframe(in);
+        return unframe(in, CallFormat::response);
+    }
+
+    private static Call.Response response(FieldReader fields) {
         return new Call.Response(
                 fields.number(),
                 fields.number(),
@@ -114,7 +121,12 @@ final class CallFormat {
         out.fields().writeInt(bytes.length).writeBytes(bytes);
     }
 
-    private static FieldReader unframe(ByteBuf in) {
-        return new FieldReader(in.readSlice(in.readInt()).nioBuffer());
+    private static <M> M unframe(ByteBuf in, Function<FieldReader, M> reader) {
+        FieldReader fields = new FieldReader(in.readSlice(in.readInt()).nioBuffer());
+        try {
+            return reader.apply(fields);
+        } catch (RuntimeException e) {
+            throw new IllegalArgumentException("A call or its answer is malformed: " + e, e);
+        }
     }
 }

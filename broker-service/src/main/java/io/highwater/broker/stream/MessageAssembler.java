@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds whole messages in a stream's DATA frames. Only a message that spans frames is copied. */
 final class MessageAssembler {
+    /** What a declared size buys. Most messages are smaller; the others get their room once this much has come. */
+    private static final int ON_TRUST_BYTES = 2 << 20;
+
     private final ByteBufAllocator allocator;
     private final ToIntFunction<ByteBuf> nextSize;
     private final Consumer<ByteBuf> reader;
@@ -23,6 +26,9 @@ final class MessageAssembler {
     void add(ByteBuf frame) {
         while (partial != null && frame.isReadable()) {
             int missing = nextSize.applyAsInt(partial) - partial.readableBytes();
+            if (partial.readableBytes() + frame.readableBytes() > ON_TRUST_BYTES) {
+                partial.ensureWritable(missing);
+            }
             partial.writeBytes(frame, Math.min(missing, frame.readableBytes()));
             if (whole(partial)) {
                 reader.accept(partial);
@@ -33,7 +39,9 @@ final class MessageAssembler {
             reader.accept(frame);
         }
         if (frame.isReadable()) {
-            partial = allocator.directBuffer(nextSize.applyAsInt(frame)).writeBytes(frame);
+            partial = allocator
+                    .directBuffer(Math.min(nextSize.applyAsInt(frame), Math.max(ON_TRUST_BYTES, frame.readableBytes())))
+                    .writeBytes(frame);
         }
     }
 

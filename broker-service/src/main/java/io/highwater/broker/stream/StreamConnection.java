@@ -162,7 +162,7 @@ final class StreamConnection {
             if (accepted && channel.isActive()) {
                 try {
                     assembler.add(data);
-                } catch (IllegalArgumentException | ArithmeticException e) {
+                } catch (IllegalArgumentException e) {
                     LOG.warn("Closing the replication stream with {}: {}", channel.remoteAddress(), e.getMessage());
                     close();
                 } catch (OutOfMemoryError e) {

@@ -31,6 +31,12 @@ final class StreamFormat {
     private static final byte SPACE = 9;
     private static final int DATA_HEADER_BYTES = 37;
 
+    /** Above the largest batch that a log takes. */
+    private static final int MAX_DATA_BYTES = 96 << 20;
+
+    /** No log gets this far, and one that started here could still grow for ever. */
+    private static final long MAX_CUT_OFFSET = 1L << 61;
+
     private StreamFormat() {}
 
     @SuppressWarnings("EnumOrdinal") // The order of the disk states is part of this format.
@@ -105,8 +111,11 @@ final class StreamFormat {
             case DATA ->
                 in.readableBytes() < DATA_HEADER_BYTES
                         ? DATA_HEADER_BYTES
-                        : Math.toIntExact(DATA_HEADER_BYTES
-                                + in.getUnsignedInt(in.readerIndex() + DATA_HEADER_BYTES - Integer.BYTES));
+                        : DATA_HEADER_BYTES
+                                + (int) within(
+                                        in.getInt(in.readerIndex() + DATA_HEADER_BYTES - Integer.BYTES),
+                                        MAX_DATA_BYTES,
+                                        "length");
             default -> throw unexpected(type);
         };
     }
@@ -117,7 +126,9 @@ final class StreamFormat {
         return switch (type) {
             case SYNCED -> new ToLeader.Synced(in.readLong(), in.readLong(), in.readLong());
             case CREDIT -> new ToLeader.Credit(in.readInt());
-            case SPACE -> new ToLeader.Space(DiskSpace.values()[in.readByte()]);
+            case SPACE ->
+                new ToLeader.Space(
+                        DiskSpace.values()[(int) within(in.readByte(), DiskSpace.values().length - 1, "disk state")]);
             case UNSUBSCRIBE -> new ToLeader.Unsubscribe(in.readLong());
             case SUBSCRIBE ->
                 new ToLeader.Subscribe(
@@ -144,10 +155,22 @@ final class StreamFormat {
                         in.readLong(),
                         new Received(in.readLong(), in.readRetainedSlice(in.readInt())));
             case WATERMARK -> new ToFollower.Watermark(in.readLong(), in.readLong(), in.readLong());
-            case RESET -> new ToFollower.Reset(in.readLong(), in.readLong(), in.readInt(), in.readLong());
-            case DIVERGED -> new ToFollower.Diverged(in.readLong(), new EpochEnd(in.readInt(), in.readLong()));
+            case RESET -> new ToFollower.Reset(in.readLong(), cutOffset(in), in.readInt(), cutOffset(in));
+            case DIVERGED -> new ToFollower.Diverged(in.readLong(), new EpochEnd(in.readInt(), cutOffset(in)));
             default -> throw unexpected(type);
         };
+    }
+
+    /** A follower stores these. Other offsets are only compared with its log's. */
+    private static long cutOffset(ByteBuf in) {
+        return within(in.readLong(), MAX_CUT_OFFSET, "offset");
+    }
+
+    private static long within(long value, long most, String what) {
+        if (value < 0 || value > most) {
+            throw new IllegalArgumentException("A replication message has the impossible " + what + " " + value);
+        }
+        return value;
     }
 
     private static IllegalArgumentException unexpected(byte type) {

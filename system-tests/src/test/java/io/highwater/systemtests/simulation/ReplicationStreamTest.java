@@ -101,6 +101,18 @@ class ReplicationStreamTest {
     }
 
     @Test
+    void aFollowerThatClaimsAStartBeyondTheLogDeletesNothing() {
+        var x = uncommittedWrite();
+        Link.Receiver<ToLeader> leader = connectAsC();
+        leader.received(subscribe(100, 0, 1, 0));
+        leader.received(new ToLeader.Synced(100, 1, 1_000));
+
+        cluster.awaitAnswer(x);
+        cluster.runFor(500);
+        assertThat(cluster.consume()).contains("x");
+    }
+
+    @Test
     void batchesFlowOnlyOnCreditAndCreditAcknowledgesNothing() {
         var x = uncommittedWrite();
         Link.Receiver<ToLeader> leader = connectAsC();
