@@ -144,8 +144,7 @@ final class CompactionPass implements Closeable {
             Segment from = fromOffset <= segment.baseOffset()
                     ? Segment.empty(segment.baseOffset())
                     : tools.reader().seek(log, plan.extent(), segment, prefix -> prefix.endOffset() <= fromOffset);
-            cursor = tools.reader()
-                    .scan(log.files, from, segment.sizeBytes(), plan.extent().epochs());
+            cursor = tools.reader().scan(log.files, from, segment, plan.extent().epochs());
         }
         return cursor;
     }

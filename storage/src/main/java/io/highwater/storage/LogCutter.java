@@ -134,7 +134,8 @@ final class LogCutter {
                     state.active.sizeBytes() > 0 && disk.exists(log.files.file(state.endOffset(), LogFiles.SEGMENT));
             Segment from = rolls ? Segment.empty(state.endOffset()) : state.active;
             long limitBytes = disk.sizeBytes(log.files.file(from.baseOffset(), LogFiles.SEGMENT));
-            try (SegmentCursor cursor = reader.scan(log.files, from, limitBytes, epochs)) {
+            try (SegmentCursor cursor =
+                    reader.scan(log.files, from, Segment.unread(from.baseOffset(), limitBytes), epochs)) {
                 while (state.endOffset() < offset && cursor.next()) {
                     if (cursor.passed().endOffset() > offset) {
                         return true;

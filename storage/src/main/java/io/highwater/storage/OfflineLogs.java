@@ -93,7 +93,7 @@ public final class OfflineLogs {
             for (Segment segment : log.extent().segmentsBetween(startOffset, Long.MAX_VALUE)) {
                 Segment start = Segment.empty(segment.baseOffset());
                 Path file = fileOf(disk, log, segment.baseOffset());
-                try (SegmentCursor cursor = reader.scan(file, start, segment.sizeBytes(), log.state.epochs)) {
+                try (SegmentCursor cursor = reader.scan(file, start, segment, log.state.epochs)) {
                     while (cursor.next()) {
                         if (cursor.passed().endOffset() > startOffset) {
                             batches.accept(log.partition(), cursor.batch());

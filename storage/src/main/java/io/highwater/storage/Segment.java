@@ -13,6 +13,13 @@ import java.nio.ByteBuffer;
 record Segment(long baseOffset, long endOffset, long sizeBytes, long maxTimestamp, SegmentTimes times, long aborts) {
     static final int PLACE_BYTES = 4 * Long.BYTES;
 
+    private static final long UNKNOWN_END = Long.MAX_VALUE;
+
+    /** A file of which only the length is known. */
+    static Segment unread(long baseOffset, long sizeBytes) {
+        return new Segment(baseOffset, UNKNOWN_END, sizeBytes, BatchFormat.NO_TIMESTAMP, SegmentTimes.NONE, 0);
+    }
+
     static Segment empty(long baseOffset) {
         return new Segment(baseOffset, baseOffset, 0, BatchFormat.NO_TIMESTAMP, SegmentTimes.NONE, 0);
     }
@@ -70,7 +77,7 @@ record Segment(long baseOffset, long endOffset, long sizeBytes, long maxTimestam
                 && baseOffset == whole.baseOffset
                 && endOffset <= whole.endOffset
                 && sizeBytes <= whole.sizeBytes
-                && (endOffset == whole.endOffset) == (sizeBytes == whole.sizeBytes);
+                && (whole.endOffset == UNKNOWN_END || (endOffset == whole.endOffset) == (sizeBytes == whole.sizeBytes));
     }
 
     private boolean isPossible() {

@@ -81,7 +81,7 @@ final class SegmentCheck {
         SegmentIndex index = new SegmentIndex(log.files, segment.baseOffset());
         Path file = log.files.file(segment.baseOffset(), LogFiles.SEGMENT);
         try (SegmentCursor cursor = new SegmentCursor(
-                disk, tools.pool()::takeForReader, file, passed, segment.sizeBytes(), extent.epochs(), STEP_BYTES)) {
+                disk, tools.pool()::takeForReader, file, passed, segment, extent.epochs(), STEP_BYTES)) {
             for (boolean more = true; more && cursor.next(); more = cursor.nextIsAtHand(STEP_BYTES)) {
                 index.note(passed, cursor.passed());
                 passed = cursor.passed();

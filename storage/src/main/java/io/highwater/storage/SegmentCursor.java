@@ -16,6 +16,7 @@ final class SegmentCursor implements Closeable {
     private final IntFunction<Chunk> memory;
     private final Path path;
     private final DiskFile file;
+    private final Segment whole;
     private final long limitBytes;
     private final @Nullable EpochHistory epochs;
     private final int windowBytes;
@@ -27,7 +28,7 @@ final class SegmentCursor implements Closeable {
     private int at;
 
     /**
-     * Starts after the batches of {@code from}, and ends at {@code limitBytes}.
+     * Starts after the batches of {@code from}, and ends where {@code whole} does.
      *
      * @param epochs what the batches' epochs must be, if that is known
      */
@@ -36,12 +37,13 @@ final class SegmentCursor implements Closeable {
             IntFunction<Chunk> memory,
             Path path,
             Segment from,
-            long limitBytes,
+            Segment whole,
             @Nullable EpochHistory epochs,
             int windowBytes)
             throws IOException {
         this.memory = memory;
-        this.limitBytes = limitBytes;
+        this.whole = whole;
+        limitBytes = whole.sizeBytes();
         this.epochs = epochs;
         this.windowBytes = windowBytes;
         passed = from;
@@ -71,7 +73,11 @@ final class SegmentCursor implements Closeable {
         if (epochs != null && BatchFormat.leaderEpoch(loaded, at) != epochs.epochAt(passed.endOffset())) {
             throw damaged("a batch has the wrong leader epoch");
         }
-        passed = passed.withBatch(loaded, at);
+        Segment longer = passed.withBatch(loaded, at);
+        if (!longer.fitsIn(whole)) {
+            throw damaged("a batch's offsets do not fit its segment");
+        }
+        passed = longer;
         return true;
     }
 

@@ -30,13 +30,12 @@ final class SegmentReader {
     }
 
     /** For going through many batches. */
-    SegmentCursor scan(LogFiles files, Segment from, long limitBytes, @Nullable EpochHistory epochs)
-            throws IOException {
-        return scan(files.file(from.baseOffset(), LogFiles.SEGMENT), from, limitBytes, epochs);
+    SegmentCursor scan(LogFiles files, Segment from, Segment whole, @Nullable EpochHistory epochs) throws IOException {
+        return scan(files.file(from.baseOffset(), LogFiles.SEGMENT), from, whole, epochs);
     }
 
-    SegmentCursor scan(Path file, Segment from, long limitBytes, @Nullable EpochHistory epochs) throws IOException {
-        return new SegmentCursor(disk, pool::take, file, from, limitBytes, epochs, SCAN_WINDOW_BYTES);
+    SegmentCursor scan(Path file, Segment from, Segment whole, @Nullable EpochHistory epochs) throws IOException {
+        return new SegmentCursor(disk, pool::take, file, from, whole, epochs, SCAN_WINDOW_BYTES);
     }
 
     /**
@@ -69,8 +68,8 @@ final class SegmentReader {
         int most = pool.isStrained() ? SegmentIndex.INTERVAL_BYTES : ChunkPool.STANDARD_BYTES - LEAD_BYTES;
         int windowBytes = LEAD_BYTES + Math.max(0, Math.min(maxBytes, most));
         Path file = log.files.file(segment.baseOffset(), LogFiles.SEGMENT);
-        try (SegmentCursor cursor = new SegmentCursor(
-                disk, pool::takeForReader, file, start, segment.sizeBytes(), extent.epochs(), windowBytes)) {
+        try (SegmentCursor cursor =
+                new SegmentCursor(disk, pool::takeForReader, file, start, segment, extent.epochs(), windowBytes)) {
             while (cursor.passed().endOffset() <= fromOffset) {
                 boolean wanted = cursor.passed().endOffset() == fromOffset;
                 if ((wanted && !atLeastOne && cursor.nextExceeds(maxBytes)) || !cursor.next()) {
@@ -104,7 +103,7 @@ final class SegmentReader {
         if (!found.metBadSlot()) {
             return found.prefix();
         }
-        try (SegmentCursor cursor = scan(log.files, found.prefix(), segment.sizeBytes(), extent.epochs())) {
+        try (SegmentCursor cursor = scan(log.files, found.prefix(), segment, extent.epochs())) {
             for (Segment before = cursor.passed(); cursor.next(); before = cursor.passed()) {
                 index.note(before, cursor.passed());
             }
@@ -120,7 +119,7 @@ final class SegmentReader {
 
     /** The offset from which a segment whose file is too short cannot be read. */
     long firstBadOffset(LogFiles files, Segment segment) throws IOException {
-        try (SegmentCursor cursor = scan(files, Segment.empty(segment.baseOffset()), segment.sizeBytes(), null)) {
+        try (SegmentCursor cursor = scan(files, Segment.empty(segment.baseOffset()), segment, null)) {
             long intactEnd = segment.baseOffset();
             while (cursor.next()) {
                 intactEnd = cursor.passed().endOffset();

@@ -46,7 +46,7 @@ record StoredAborts(Disk disk, SegmentReader reader, StoredLog log, Extent exten
         long slot = 0;
         for (Segment segment : segments.subList(first, segments.size())) {
             Segment start = Segment.empty(segment.baseOffset());
-            try (SegmentCursor cursor = reader.scan(log.files, start, segment.sizeBytes(), extent.epochs())) {
+            try (SegmentCursor cursor = reader.scan(log.files, start, segment, extent.epochs())) {
                 while (cursor.next()) {
                     AbortedTransaction aborted = transactions.apply(cursor.batch(), 0, Long.MAX_VALUE);
                     if (aborted != null && segment.baseOffset() == target.baseOffset()) {

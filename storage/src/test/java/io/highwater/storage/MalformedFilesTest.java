@@ -4,6 +4,7 @@ import static io.highwater.storage.SimulatedStore.A;
 import static io.highwater.storage.SimulatedStore.DATA;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.highwater.metadata.ErrorCode;
 import io.highwater.storage.disk.Disk;
 import io.highwater.storage.disk.DiskFile;
 import java.io.IOException;
@@ -87,6 +88,16 @@ class MalformedFilesTest {
         overwrite(broker.journalFile(), journal.putInt(JournalFormat.HEADER_BYTES + length, crc));
 
         assertSalvaged();
+    }
+
+    @Test
+    void aBatchThatReachesBeyondItsSegmentIsDamageAndNoEmptyRead() throws IOException {
+        Path path = files.file(0, LogFiles.SEGMENT);
+        ByteBuffer segment = content(path).putInt(BatchFormat.LAST_OFFSET_DELTA, 1_000);
+        overwrite(path, segment.putInt(BatchFormat.CRC, BatchFormat.computeCrc(segment, 0)));
+
+        assertThat(broker.read(A, 0, 80, 1, true).error()).isEqualTo(ErrorCode.KAFKA_STORAGE_ERROR);
+        assertThat(broker.log(A).damaged()).isTrue();
     }
 
     @Test
