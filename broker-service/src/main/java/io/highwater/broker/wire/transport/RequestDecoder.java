@@ -3,6 +3,7 @@ package io.highwater.broker.wire.transport;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -93,6 +94,16 @@ final class RequestDecoder extends ByteBufferAccessor {
     public byte[] readArray(int size) {
         count(NAME_HEAP_BYTES + Math.min(size, remaining()));
         return super.readArray(size);
+    }
+
+    /** A byte that is no UTF-8 is read as a character of three bytes, so such text can grow too long for any reply. */
+    @Override
+    public String readString(int length) {
+        String text = super.readString(length);
+        if (length > Short.MAX_VALUE / 3 && text.getBytes(StandardCharsets.UTF_8).length > Short.MAX_VALUE) {
+            throw new BadRequest("it sent a string of " + length + " bytes that are not UTF-8");
+        }
+        return text;
     }
 
     private void count(int bytes) {
