@@ -28,6 +28,7 @@
     <module>examples</module>
     <module>benchmarks</module>
     <module>system-tests</module>
+    <module>fuzz-tests</module>
   </modules>
 
   <properties>
@@ -37,6 +38,7 @@
     <checkstyle.version>12.3.1</checkstyle.version>
     <error-prone.version>2.42.0</error-prone.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
+    <jazzer.version>0.30.0</jazzer.version>
     <jqwik.version>1.9.3</jqwik.version>
     <nullaway.version>0.14.4</nullaway.version>
     <okhttp.version>5.1.0</okhttp.version>

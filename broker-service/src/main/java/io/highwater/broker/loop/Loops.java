@@ -3,6 +3,7 @@ package io.highwater.broker.loop;
 import io.highwater.metadata.PartitionId;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** The event loops that the Kafka listener, replication and the partitions all share. */
 public final class Loops implements AutoCloseable {
@@ -26,10 +28,12 @@ public final class Loops implements AutoCloseable {
     private final List<Loop> loops = new ArrayList<>();
 
     public Loops(int count) {
-        group = new MultiThreadIoEventLoopGroup(
-                count,
-                new DefaultThreadFactory("loop"),
-                Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        this(io -> new MultiThreadIoEventLoopGroup(count, new DefaultThreadFactory("loop"), io));
+    }
+
+    /** @param threads makes the loops, which must do their I/O with what it is given */
+    public Loops(Function<IoHandlerFactory, EventLoopGroup> threads) {
+        group = threads.apply(Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
         for (EventExecutor executor : group) {
             loops.add(new Loop(loops.size(), (EventLoop) executor));
         }

@@ -31,6 +31,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 
 /** Serves Kafka clients on any number of listeners, which share one set of limits. */
 public final class KafkaServer implements AutoCloseable {
@@ -40,7 +41,7 @@ public final class KafkaServer implements AutoCloseable {
     private final List<Router> routers = new ArrayList<>();
     private final List<TopicRules> rules = new ArrayList<>();
     private final ExecutorService ordinaryChecks;
-    private final ExecutorService heavyChecks = threads("heavy-check", 1);
+    private final ExecutorService heavyChecks;
 
     public KafkaServer(
             Loops loops,
@@ -49,7 +50,20 @@ public final class KafkaServer implements AutoCloseable {
             Transactions transactions,
             KafkaSettings settings,
             MeterRegistry meters) {
-        ordinaryChecks = threads("check", settings.checkThreads());
+        this(loops, broker, groups, transactions, settings, meters, KafkaServer::threads);
+    }
+
+    /** @param threads makes a pool, given its name and size, for checking batches */
+    public KafkaServer(
+            Loops loops,
+            LocalBroker broker,
+            GroupServices groups,
+            Transactions transactions,
+            KafkaSettings settings,
+            MeterRegistry meters,
+            BiFunction<String, Integer, ExecutorService> threads) {
+        ordinaryChecks = threads.apply("check", settings.checkThreads());
+        heavyChecks = threads.apply("heavy-check", 1);
         transport = new Transport(loops, settings.limits(), meters);
         apis = new ApiTable(broker, groups, transactions, settings, meters);
         sessionSlots = new SessionSlots(
