@@ -59,7 +59,7 @@ public final class ClusterCommand {
         if (arguments.isEmpty()) {
             throw new ClusterException(USAGE.stripTrailing());
         }
-        String command = arguments.get(0);
+        String command = arguments.contains("--help") || arguments.contains("-h") ? "help" : arguments.get(0);
         List<String> rest = arguments.subList(1, arguments.size());
         switch (command) {
             case "up" -> {
@@ -81,7 +81,7 @@ public final class ClusterCommand {
                 requireNone(command, rest);
                 archiveClasses();
             }
-            case "help", "--help", "-h" -> out.print(USAGE);
+            case "help" -> out.print(USAGE);
             default -> throw new ClusterException("There is no command '" + command + "'.\n\n" + USAGE.stripTrailing());
         }
     }

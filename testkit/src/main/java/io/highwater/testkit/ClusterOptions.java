@@ -43,7 +43,7 @@ public record ClusterOptions(
 
     public ClusterOptions set(String key, String value) {
         Map<String, String> more = new HashMap<>(settings);
-        more.put(key, value);
+        SettingKeys.put(more, key, value);
         return new ClusterOptions(brokers, controllers, more, jvmOptions, parentDirectory, hosts);
     }
 

@@ -35,7 +35,8 @@ record ClusterPlan(int controllers, Set<Integer> brokers, Ports ports, Map<Strin
             throw new ClusterException("A cluster has 1 or 3 controllers, not " + controllers + ".");
         }
         for (String key : settings.keySet()) {
-            if (PER_NODE_SETTINGS.contains(key)) {
+            SettingKeys.checkPrefix(key);
+            if (PER_NODE_SETTINGS.stream().anyMatch(own -> SettingKeys.same(own, key))) {
                 throw new ClusterException(key + " is set for each node by the launcher. Move ports with"
                         + " HIGHWATER_PORT_OFFSET, and data with HIGHWATER_DIR.");
             }
@@ -111,8 +112,9 @@ record ClusterPlan(int controllers, Set<Integer> brokers, Ports ports, Map<Strin
 
     /** The settings that all services share. They travel in a file: a user's may be secret. */
     Map<String, String> sharedSettings() {
-        Map<String, String> shared = new HashMap<>(settings);
-        shared.putIfAbsent("highwater.default-replication-factor", String.valueOf(Math.min(3, brokers.size())));
+        Map<String, String> shared = new HashMap<>();
+        shared.put("highwater.default-replication-factor", String.valueOf(Math.min(3, brokers.size())));
+        settings.forEach((key, value) -> SettingKeys.put(shared, key, value));
         return shared;
     }
 

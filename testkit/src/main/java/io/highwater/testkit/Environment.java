@@ -22,12 +22,13 @@ final class Environment {
         if (equals < 1) {
             throw new ClusterException(name + " takes KEY=VALUE, like highwater.default-partitions=6.");
         }
-        return Map.entry(text.substring(0, equals), text.substring(equals + 1));
+        return Map.entry(
+                text.substring(0, equals).strip(), text.substring(equals + 1).strip());
     }
 
     static int number(String name, String text) {
         try {
-            return Integer.parseInt(text);
+            return Integer.parseInt(text.strip());
         } catch (NumberFormatException e) {
             throw new ClusterException(name + " must be a whole number, not '" + text + "'.");
         }

@@ -11,7 +11,7 @@ public record Node(Role role, int id) {
 
     public static final Node ADMIN = new Node(Role.ADMIN, 0);
 
-    private static final Pattern NUMBERED = Pattern.compile("(broker|controller)-([1-9][0-9]{0,8})");
+    private static final Pattern NUMBERED = Pattern.compile("(?i)(broker|controller)-?([1-9][0-9]{0,8})");
 
     public Node {
         if (role != Role.ADMIN && (id < 1 || id > MAX_ID)) {
@@ -29,7 +29,7 @@ public record Node(Role role, int id) {
     }
 
     public static Node parse(String name) {
-        if (name.equals("admin")) {
+        if (name.equalsIgnoreCase("admin")) {
             return ADMIN;
         }
         Matcher numbered = NUMBERED.matcher(name);

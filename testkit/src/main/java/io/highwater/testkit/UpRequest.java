@@ -17,21 +17,22 @@ record UpRequest(OptionalInt brokers, OptionalInt controllers, Optional<Ports> p
         OptionalInt controllers = OptionalInt.empty();
         Map<String, String> settings = new HashMap<>();
         for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
-            String option = rest.next();
+            String[] parts = rest.next().split("=", 2);
+            String option = parts[0];
             if (!List.of("--brokers", "--controllers", "--set").contains(option)) {
                 throw new ClusterException("up has no option '" + option
                         + "'. It takes --brokers N, --controllers N and --set KEY=VALUE.");
             }
-            if (!rest.hasNext()) {
+            if (parts.length == 1 && !rest.hasNext()) {
                 throw new ClusterException(option + " needs a value.");
             }
-            String value = rest.next();
+            String value = parts.length == 1 ? rest.next() : parts[1];
             switch (option) {
                 case "--brokers" -> brokers = OptionalInt.of(Environment.number(option, value));
                 case "--controllers" -> controllers = OptionalInt.of(Environment.number(option, value));
                 default -> {
                     Map.Entry<String, String> setting = Environment.setting(option, value);
-                    settings.put(setting.getKey(), setting.getValue());
+                    SettingKeys.put(settings, setting.getKey(), setting.getValue());
                 }
             }
         }
@@ -66,8 +67,8 @@ record UpRequest(OptionalInt brokers, OptionalInt controllers, Optional<Ports> p
             }
         }
         Map<String, String> merged = new HashMap<>(earlier.settings());
-        merged.putAll(settings);
         settings.forEach((key, value) -> {
+            SettingKeys.put(merged, key, value);
             if (value.isEmpty()) {
                 merged.remove(key);
             }

@@ -34,6 +34,8 @@ class ClusterCommandTest {
             up --brokers 2000000000 | 1 to 19 brokers, not 2000000000
             up --controllers 2      | 1 or 3 controllers, not 2
             up --set loud           | --set takes KEY=VALUE
+            up --set=highwater.nodeId=1 | highwater.nodeId is set for each node
+            up --set retention.ms=1 | 'retention.ms' is no setting
             up --set server.port=1  | server.port is set for each node
             down --wpie             | down does not take '--wpie'
             stop                    | stop takes one node
@@ -158,15 +160,32 @@ class ClusterCommandTest {
     void settingsAreKeptUntilTheyAreReplacedOrEmptied() {
         Path file = directory.resolve("cluster.properties");
         UpRequest.parse(
-                        List.of("--brokers", "2", "--set", "a=x=é \\", "--set", "b=1", "--set", "c=1"),
+                        List.of("--brokers", "2", "--set", "info.a=x=é \\", "--set", "info.b=1", "--set", "info.c=1"),
                         Optional.of(new Ports(700)))
                 .newPlan()
                 .store(file);
 
-        ClusterPlan later = UpRequest.parse(List.of("--set", "b=2", "--set", "c="), Optional.empty())
+        ClusterPlan later = UpRequest.parse(List.of("--set", "info.b=2", "--set", "info.c="), Optional.empty())
                 .appliedTo(ClusterPlan.load(file), Set.of());
 
-        assertThat(later).isEqualTo(new ClusterPlan(1, Set.of(1, 2), new Ports(700), Map.of("a", "x=é \\", "b", "2")));
+        assertThat(later)
+                .isEqualTo(new ClusterPlan(1, Set.of(1, 2), new Ports(700), Map.of("info.a", "x=é \\", "info.b", "2")));
+    }
+
+    @Test
+    void argumentsMeanTheSameInTheirUsualSpellings() {
+        List<String> arguments = List.of(
+                "--brokers=2\r",
+                "--set=highwater.default_replication_factor=2",
+                "--set",
+                "highwater.defaultReplicationFactor = 1\r");
+
+        ClusterPlan plan = UpRequest.parse(arguments, Optional.empty()).newPlan();
+
+        assertThat(plan.brokers()).containsExactlyInAnyOrder(1, 2);
+        assertThat(plan.sharedSettings()).isEqualTo(Map.of("highwater.defaultReplicationFactor", "1"));
+        assertThat(Node.parse("Broker2")).isEqualTo(Node.broker(2));
+        assertThat(run("up --help")).startsWith("Usage");
     }
 
     /** A process that counts as the node's. */
