@@ -1,9 +1,11 @@
 package io.highwater.controller;
 
 import io.highwater.kit.DurableFiles;
+import io.highwater.kit.settings.BadSettings;
+import io.highwater.kit.settings.PropertiesFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintStream;
+import java.io.StringReader;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +13,7 @@ import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.List;
 import java.util.Properties;
+import org.springframework.core.io.FileSystemResource;
 
 /** Writes a cluster's id and secret, unless they are already there. */
 final class InitCommand {
@@ -29,9 +32,7 @@ final class InitCommand {
         try {
             boolean created = !Files.exists(file) && create(file);
             Properties credentials = new Properties();
-            try (InputStream in = Files.newInputStream(file)) {
-                credentials.load(in);
-            }
+            credentials.load(new StringReader(PropertiesFiles.text(new FileSystemResource(file))));
             for (String key : List.of(ID, SECRET)) {
                 if (credentials.getProperty(key, "").isBlank()) {
                     err.println(file + " exists but has no " + key + ". Restore it, or name another file.");
@@ -41,7 +42,7 @@ final class InitCommand {
             out.println((created ? "Wrote" : "Kept") + " the credentials of cluster " + credentials.getProperty(ID)
                     + " in " + file);
             return 0;
-        } catch (IOException | IllegalArgumentException e) {
+        } catch (IOException | IllegalArgumentException | BadSettings e) {
             err.println("Cannot use " + file + " for the cluster's credentials: " + e);
             return 1;
         }

@@ -7,11 +7,12 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.Ordered;
 import tools.jackson.databind.JacksonModule;
 import tools.jackson.databind.json.JsonMapper;
 
 @AutoConfiguration
-@EnableConfigurationProperties(ClusterSettings.class)
+@EnableConfigurationProperties({ClusterSettings.class, HostSettings.class})
 @Import(RefusalAdvice.class)
 class KitConfiguration {
     @Bean
@@ -23,6 +24,14 @@ class KitConfiguration {
     FilterRegistrationBean<InternalAuthentication> internalAuthentication(ClusterSecret secret) {
         var registration = new FilterRegistrationBean<>(new InternalAuthentication(secret));
         registration.addUrlPatterns("/internal/*");
+        return registration;
+    }
+
+    @Bean
+    FilterRegistrationBean<OwnOriginOnly> ownOriginOnly(
+            HostSettings hosts, ClusterSettings cluster, ClusterSecret secret) {
+        var registration = new FilterRegistrationBean<>(new OwnOriginOnly(hosts, cluster, secret));
+        registration.setOrder(Ordered.HIGHEST_PRECEDENCE);
         return registration;
     }
 

@@ -1,5 +1,7 @@
 package io.highwater.kit;
 
+import io.highwater.kit.settings.PropertiesFiles;
+import io.highwater.kit.settings.UnknownSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.Security;
@@ -11,7 +13,7 @@ import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.io.support.ResourcePropertySource;
 
-/** Puts the credentials file and the shared defaults beneath a service's own settings. */
+/** Puts the credentials file and the shared defaults beneath a service's own settings, and checks their names. */
 final class SharedEnvironment implements EnvironmentPostProcessor {
     @Override
     public void postProcessEnvironment(ConfigurableEnvironment environment, SpringApplication application) {
@@ -34,11 +36,15 @@ final class SharedEnvironment implements EnvironmentPostProcessor {
         String file = environment.getProperty("highwater.credentials-file", "");
         if (!file.isEmpty()) {
             try {
-                environment.getPropertySources().addLast(new ResourcePropertySource(new FileSystemResource(file)));
+                new PropertiesFiles()
+                        .load(file, new FileSystemResource(file))
+                        .forEach(environment.getPropertySources()::addLast);
             } catch (IOException e) {
                 throw new MissingCredentials("The credentials file " + file + " cannot be read (" + e + ").");
             }
         }
+        // First, because a mistyped name may be why the credentials are missing.
+        UnknownSettings.refuse(environment);
         for (String key : List.of("highwater.cluster-id", "highwater.cluster-secret")) {
             if (environment.getProperty(key, "").isBlank()) {
                 throw new MissingCredentials(

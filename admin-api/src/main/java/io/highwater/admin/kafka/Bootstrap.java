@@ -16,19 +16,24 @@ import java.util.function.Predicate;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.stereotype.Component;
 
 /** Starts clients from the brokers in the image, with the settings that all kinds share. */
 @Component
 public final class Bootstrap {
+    /** @param kafkaListener the name of the brokers' listener to connect to */
+    @ConfigurationProperties("highwater")
+    record Settings(@DefaultValue("client") String kafkaListener) {}
+
     private final ImageSource images;
     private final String listener;
     private final AtomicInteger made = new AtomicInteger();
 
-    Bootstrap(ImageSource images, @Value("${highwater.kafka-listener:client}") String listener) {
+    Bootstrap(ImageSource images, Settings settings) {
         this.images = images;
-        this.listener = listener;
+        this.listener = settings.kafkaListener();
     }
 
     /** The addresses of these brokers, in order of id. */

@@ -1,6 +1,8 @@
 package io.highwater.systemtests.compose;
 
 import io.highwater.systemtests.support.KafkaClients;
+import io.highwater.systemtests.support.Rest;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,10 @@ record Visit(List<String> advertised, List<String> values) {
     }
 
     public static void main(String[] arguments) throws Exception {
+        // Another container calls the HTTP ports by their services' names.
+        for (String node : List.of("admin:8080", "broker-1:8081", "controller-1:8181")) {
+            new Rest(URI.create("http://" + node)).get("/actuator/isr").expect(200);
+        }
         System.out.println(of(arguments[0], arguments[1], arguments[2]));
     }
 }
