@@ -148,12 +148,13 @@ services:
   admin:
     <<: *node
     command: [admin]
-    mem_limit: 512m
+    mem_limit: 768m
     # Publishes 8080 on 127.0.0.1, moved by the offset.
     extends: {file: config/docker/ports.yml, service: "admin-at-offset-${HIGHWATER_PORT_OFFSET:-0}"}
     environment:
       <<: *environment
       HIGHWATER_KAFKA_LISTENER: internal
+      HIGHWATER_ALLOWED_HOSTS: admin,${HIGHWATER_ALLOWED_HOSTS:-}
     volumes: ["credentials:/etc/highwater:ro"]
     healthcheck:
       <<: *health

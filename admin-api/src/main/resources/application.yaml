@@ -1,6 +1,8 @@
 server:
   port: 8080
   tomcat:
+    # Tomcat keeps buffers for each one that has begun a request. SlowClients makes room for new ones.
+    max-connections: 1600
     # Reading an oversized body to its end lets the client see the refusal rather than a reset connection.
     max-swallow-size: 64MB
 

@@ -30,7 +30,7 @@ bodyProblems:
     code: MESSAGE_TOO_LARGE
     detail: The body is larger than 16777216 bytes (highwater.rest.max-body-size). Split it into several requests.
   415:
-    when: The body is not declared as JSON
+    when: The body is declared as something other than JSON
     detail: "The body must be JSON. Send it with the header 'Content-Type: application/json'."
 
 schemas:

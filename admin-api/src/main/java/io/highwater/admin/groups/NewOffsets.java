@@ -61,7 +61,7 @@ record NewOffsets(
     }
 
     private static OffsetSpec spec(String to) {
-        return switch (to) {
+        return switch (to.toLowerCase(Locale.ROOT)) {
             case "earliest" -> OffsetSpec.earliest();
             case "latest" -> OffsetSpec.latest();
             // To a broker, negative times are codes, such as -1 for the end.

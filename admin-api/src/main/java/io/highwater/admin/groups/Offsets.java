@@ -5,6 +5,7 @@ import static io.highwater.admin.kafka.SharedAdmin.until;
 
 import io.highwater.admin.cluster.KnownCluster;
 import io.highwater.admin.http.Deadline;
+import io.highwater.admin.http.ListMemory;
 import io.highwater.admin.kafka.SharedAdmin;
 import io.highwater.kit.isr.BrokerSurveys;
 import io.highwater.kit.isr.Survey;
@@ -57,6 +58,7 @@ final class Offsets {
                         ids.put(partition, new PartitionId(topic.id(), partition.partition()));
                     }
                 });
+        ListMemory.holdRows(ids.size());
         Survey survey =
                 surveys.ask(image, StatusQuery.Scope.LEADERS, ids.values()).join();
         Map<TopicPartition, ReplicaStatus> ends = new HashMap<>();

@@ -22,10 +22,10 @@ public final class BadRequest {
 
     /** A query parameter that is false if absent. Spring's own conversion would take a bare {@code ?name} as false. */
     public static boolean flag(String name, @Nullable String text) {
-        if (text != null && !text.equals("true") && !text.equals("false")) {
+        if (text != null && !text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
             throw of(name + " must be true or false, not " + quote(text) + ". Write " + name + "=true.");
         }
-        return "true".equals(text);
+        return Boolean.parseBoolean(text);
     }
 
     /** A user's text for a message, which must stay short however long the text is. */

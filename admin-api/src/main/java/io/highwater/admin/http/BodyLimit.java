@@ -13,25 +13,31 @@ import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.Semaphore;
 import org.springframework.stereotype.Component;
 import org.springframework.web.filter.OncePerRequestFilter;
 
 /** Bounds each request's body, and lends it memory until it is answered. Only bytes that have arrived count. */
 @Component
 final class BodyLimit extends OncePerRequestFilter {
+    /** Longer than it takes to drop the slow clients that hold the memory. */
+    private static final Duration WAIT_FOR_ROOM = Duration.ofSeconds(5);
+
     private final long maxBodyBytes;
-    private final Semaphore freeBytes;
+    private final MemoryBudget budget;
 
     BodyLimit(RestLimits limits) {
         this.maxBodyBytes = limits.maxBodySize().toBytes();
-        this.freeBytes = new Semaphore(Math.toIntExact(limits.bodyMemory().toBytes()));
+        this.budget = new MemoryBudget("highwater.rest.body-memory", limits.bodyMemory());
+    }
+
+    MemoryBudget budget() {
+        return budget;
     }
 
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws ServletException, IOException {
-        BodyMemory memory = new BodyMemory(freeBytes);
+        BodyMemory memory = new BodyMemory(budget);
         request.setAttribute(BodyMemory.ATTRIBUTE, memory);
         CountedBody body = new CountedBody(request, memory);
         try {
@@ -47,7 +53,7 @@ final class BodyLimit extends OncePerRequestFilter {
             if (request.isAsyncStarted()) {
                 request.getAsyncContext().addListener(new ReleaseAtEnd(memory));
             } else {
-                memory.release();
+                memory.end();
             }
         }
     }
@@ -56,7 +62,7 @@ final class BodyLimit extends OncePerRequestFilter {
         /** Also follows a timeout or an error. */
         @Override
         public void onComplete(AsyncEvent event) {
-            memory.release();
+            memory.end();
         }
 
         @Override
@@ -73,6 +79,7 @@ final class BodyLimit extends OncePerRequestFilter {
         private final HttpServletRequest request;
         private final BodyMemory memory;
         private long readBytes;
+        private boolean begun;
         private boolean finished;
 
         CountedBody(HttpServletRequest request, BodyMemory memory) {
@@ -88,6 +95,10 @@ final class BodyLimit extends OncePerRequestFilter {
 
         @Override
         public int read(byte[] buffer, int offset, int length) throws IOException {
+            if (!begun) {
+                begun = true;
+                admit(request.getContentLengthLong());
+            }
             int count = request.getInputStream().read(buffer, offset, length);
             finished = count < 0;
             if (!finished) {
@@ -96,16 +107,27 @@ final class BodyLimit extends OncePerRequestFilter {
             return count;
         }
 
+        private void admit(long declaredBytes) {
+            checkSize(declaredBytes);
+            if (declaredBytes > BodyMemory.SMALL_REQUEST_BYTES) {
+                memory.awaitRoom((int) declaredBytes, WAIT_FOR_ROOM);
+            }
+        }
+
         private void hold(int bytes) {
             readBytes += bytes;
-            if (Math.max(request.getContentLengthLong(), readBytes) > maxBodyBytes) {
+            checkSize(readBytes);
+            // Half-read bodies that waited for each other would all time out.
+            memory.hold(bytes, Duration.ZERO);
+        }
+
+        private void checkSize(long bytes) {
+            if (bytes > maxBodyBytes) {
                 throw new Refusal(
                         ErrorCode.MESSAGE_TOO_LARGE,
                         "The body is larger than " + maxBodyBytes
                                 + " bytes (highwater.rest.max-body-size). Split it into several requests.");
             }
-            // Half-read bodies that waited for each other would all time out.
-            memory.hold(bytes, Duration.ZERO);
         }
 
         @Override

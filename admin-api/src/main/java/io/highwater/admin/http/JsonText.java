@@ -31,6 +31,8 @@ public final class JsonText {
         OBJECT_OR_ARRAY
     }
 
+    private static final JsonText NULL = new JsonText(Kind.NULL, new byte[0]);
+
     private final Kind kind;
     private final byte[] utf8;
 
@@ -51,6 +53,7 @@ public final class JsonText {
     static final class Reader extends ValueDeserializer<JsonText> {
         @Override
         public JsonText deserialize(JsonParser parser, DeserializationContext context) {
+            ParsedSize.charge(ParsedSize.VALUE_BYTES);
             JsonToken first = parser.currentToken();
             if (first.isNumeric() || first.isBoolean()) {
                 return new JsonText(Kind.NUMBER_OR_BOOLEAN, parser.getString().getBytes(StandardCharsets.UTF_8));
@@ -63,7 +66,9 @@ public final class JsonText {
                     parser.readString(text);
                 } else {
                     copyStructure(
-                            parser, context.tokenStreamFactory().createGenerator(ObjectWriteContext.empty(), text));
+                            parser,
+                            context.tokenStreamFactory().createGenerator(ObjectWriteContext.empty(), text),
+                            text);
                 }
                 return new JsonText(first == JsonToken.VALUE_STRING ? Kind.STRING : Kind.OBJECT_OR_ARRAY, text.take());
             } catch (IOException e) {
@@ -71,11 +76,20 @@ public final class JsonText {
             }
         }
 
-        private static void copyStructure(JsonParser parser, JsonGenerator copy) {
+        private static void copyStructure(JsonParser parser, JsonGenerator copy, Utf8 text) {
             Writer content = new StringContent(copy);
             copy.copyCurrentEvent(parser);
+            int openNames = 0;
             while (!copy.streamWriteContext().inRoot()) {
+                int entries = parser.streamReadContext().getEntryCount();
                 JsonToken token = parser.nextToken();
+                // To find duplicates, the parser keeps an object's names until it ends.
+                if (token == JsonToken.END_OBJECT) {
+                    openNames -= entries;
+                } else if (token == JsonToken.PROPERTY_NAME && ++openNames > text.paidNames) {
+                    text.paidNames++;
+                    ParsedSize.charge(ParsedSize.NAME_BYTES);
+                }
                 if (token.isNumeric()) {
                     copy.writeNumber(parser.getString());
                 } else if (token == JsonToken.VALUE_STRING) {
@@ -91,7 +105,7 @@ public final class JsonText {
 
         @Override
         public JsonText getNullValue(DeserializationContext context) {
-            return new JsonText(Kind.NULL, new byte[0]);
+            return NULL;
         }
 
         @Override
@@ -105,6 +119,7 @@ public final class JsonText {
         private final FastByteArrayOutputStream bytes = new FastByteArrayOutputStream();
         private final Writer encoder = new OutputStreamWriter(bytes, StandardCharsets.UTF_8.newEncoder());
         private boolean endsInHalfAPair;
+        private int paidNames;
 
         @Override
         public void write(char[] chars, int offset, int length) throws IOException {

@@ -10,7 +10,7 @@ import org.springframework.util.unit.DataSize;
  * The limits of the REST API.
  *
  * @param bodyMemory for the bodies and pages of all requests in progress together
- * @param maxJsonTokens bounds the memory of a parsed body, which can be many times its size
+ * @param listMemory for the answers in progress that have a row for each partition
  * @param maxRecords per request or page
  * @param maxPageSize the stored size at which a page of records ends; its first record may be larger
  * @param commandTimeout for the controller to answer
@@ -21,26 +21,31 @@ import org.springframework.util.unit.DataSize;
 public record RestLimits(
         @DefaultValue("16MB") DataSize maxBodySize,
         @DefaultValue("32MB") DataSize bodyMemory,
+        @DefaultValue("32MB") DataSize listMemory,
         @DefaultValue("200") int maxJsonDepth,
         @DefaultValue("2000000") int maxJsonTokens,
         @DefaultValue("10000") int maxRecords,
         @DefaultValue("4MB") DataSize maxPageSize,
         @DefaultValue("60s") Duration maxWait,
+        @DefaultValue("1200") int maxLongPolls,
         @DefaultValue("5s") Duration commandTimeout,
         @DefaultValue("5s") Duration readTimeout,
         @DefaultValue("15s") Duration writeTimeout) {
 
     public RestLimits {
-        Map.of(
-                        "max-body-size", maxBodySize.toBytes(),
-                        "max-json-depth", (long) maxJsonDepth,
-                        "max-json-tokens", (long) maxJsonTokens,
-                        "max-records", (long) maxRecords,
-                        "max-page-size", maxPageSize.toBytes(),
-                        "max-wait", maxWait.toMillis(),
-                        "command-timeout", commandTimeout.toMillis(),
-                        "read-timeout", readTimeout.toMillis(),
-                        "write-timeout", writeTimeout.toMillis())
+        Map.ofEntries(
+                        Map.entry("body-memory", bodyMemory.toBytes()),
+                        Map.entry("list-memory", listMemory.toBytes()),
+                        Map.entry("max-long-polls", (long) maxLongPolls),
+                        Map.entry("max-body-size", maxBodySize.toBytes()),
+                        Map.entry("max-json-depth", (long) maxJsonDepth),
+                        Map.entry("max-json-tokens", (long) maxJsonTokens),
+                        Map.entry("max-records", (long) maxRecords),
+                        Map.entry("max-page-size", maxPageSize.toBytes()),
+                        Map.entry("max-wait", maxWait.toMillis()),
+                        Map.entry("command-timeout", commandTimeout.toMillis()),
+                        Map.entry("read-timeout", readTimeout.toMillis()),
+                        Map.entry("write-timeout", writeTimeout.toMillis()))
                 .forEach((name, value) -> {
                     if (value < 1 || value > Integer.MAX_VALUE / 2) {
                         throw new IllegalArgumentException("highwater.rest." + name + " must be from 1 to "

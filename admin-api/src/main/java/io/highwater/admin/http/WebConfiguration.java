@@ -31,6 +31,19 @@ class WebConfiguration implements WebMvcConfigurer {
         };
     }
 
+    @Bean
+    WebServerFactoryCustomizer<TomcatServletWebServerFactory> bodies() {
+        return factory -> {
+            factory.setProtocol(OpenConnections.class.getName());
+            factory.addConnectorCustomizers(connector -> {
+                // Tomcat would otherwise consume what curl -d sends, as a form.
+                connector.setParseBodyMethods("");
+                // A client that asks first is refused before it has sent its body.
+                connector.setProperty("continueResponseTiming", "onRead");
+            });
+        };
+    }
+
     /** Unordered, so it runs after Boot has added its valve; the one added last reports first. */
     @Bean
     WebServerFactoryCustomizer<TomcatServletWebServerFactory> problemValve() {

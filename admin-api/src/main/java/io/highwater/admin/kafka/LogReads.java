@@ -1,6 +1,7 @@
 package io.highwater.admin.kafka;
 
 import io.highwater.admin.http.Deadline;
+import io.highwater.admin.http.RestLimits;
 import io.highwater.metadata.Topic;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +27,10 @@ public final class LogReads {
     public record Source(Topic topic, int partition, int broker, int leaderEpoch) {}
 
     private final BrokerCalls brokers;
+    private final Unpacking unpacking;
 
-    LogReads(BrokerCalls brokers) {
+    LogReads(BrokerCalls brokers, RestLimits limits) {
+        this.unpacking = new Unpacking((int) limits.bodyMemory().toBytes());
         this.brokers = brokers;
     }
 
@@ -64,7 +67,7 @@ public final class LogReads {
                 reply.errorCode(),
                 new Leadership(
                         reply.currentLeader().leaderId(), reply.currentLeader().leaderEpoch()));
-        return new LogSlice(offset, reply);
+        return new LogSlice(offset, reply, unpacking);
     }
 
     public long logStart(Source leader, Deadline deadline) {

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
@@ -16,14 +17,15 @@ import org.apache.kafka.common.record.internal.Record;
 import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.requests.FetchResponse;
 import org.apache.kafka.common.utils.internals.BufferSupplier;
-import org.apache.kafka.common.utils.internals.CloseableIterator;
 
 /** The batches that one {@code read_committed} fetch brought. */
 public final class LogSlice {
     private final long fromOffset;
     private final FetchResponseData.PartitionData reply;
+    private final Unpacking unpacking;
 
-    LogSlice(long fromOffset, FetchResponseData.PartitionData reply) {
+    LogSlice(long fromOffset, FetchResponseData.PartitionData reply, Unpacking unpacking) {
+        this.unpacking = unpacking;
         this.fromOffset = fromOffset;
         this.reply = reply;
     }
@@ -56,13 +58,9 @@ public final class LogSlice {
             if (batch.isControlBatch()) {
                 aborting.remove(batch.producerId());
             } else if (!batch.isTransactional() || !aborting.contains(batch.producerId())) {
-                try (CloseableIterator<Record> records = batch.streamingIterator(buffers)) {
-                    while (records.hasNext()) {
-                        Record record = records.next();
-                        if (record.offset() >= fromOffset && !taker.test(view(record))) {
-                            return record.offset();
-                        }
-                    }
+                OptionalLong declined = unpacking.offer(batch, buffers, fromOffset, record -> taker.test(view(record)));
+                if (declined.isPresent()) {
+                    return declined.getAsLong();
                 }
             }
             next = Math.max(next, batch.nextOffset());

@@ -42,16 +42,10 @@ record NewRecords(
      *
      * @param keylessPartition for the records that have neither key nor partition; sharing one keeps their order
      */
-    List<ProducerRecord<byte[], byte[]>> check(Topic topic, Encodings encodings, int maxRecords, int keylessPartition) {
+    List<ProducerRecord<byte[], byte[]>> check(Topic topic, Encodings encodings, int keylessPartition) {
         if (records == null || records.isEmpty()) {
             throw BadRequest.of(
                     "records is missing or empty. Send at least one, as in {\"records\": [{\"value\": \"v\"}]}.");
-        }
-        if (records.size() > maxRecords) {
-            throw new Refusal(
-                    ErrorCode.MESSAGE_TOO_LARGE,
-                    "The request has " + records.size() + " records, but the limit is " + maxRecords
-                            + " (highwater.rest.max-records). Split it into several requests.");
         }
         if (InternalTopics.includes(topic.name())) {
             throw InternalTopics.writeRefusal(topic.name());

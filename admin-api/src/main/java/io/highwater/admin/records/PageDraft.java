@@ -11,7 +11,7 @@ final class PageDraft {
     private static final int FETCH_BYTES = 1 << 20;
     private static final int GUESSED_RECORD_BYTES = 1100;
 
-    /** What a record takes in memory beside its bytes, in part. It keeps pages of empty records bounded too. */
+    /** What a record or a header takes in memory beside its bytes, in part. It keeps pages of empty records bounded too. */
     private static final int RECORD_OVERHEAD_BYTES = 64;
 
     private final Read read;
@@ -67,7 +67,8 @@ final class PageDraft {
     }
 
     private boolean makeRoomFor(LogRecord record) {
-        int needed = record.sizeBytes() + RECORD_OVERHEAD_BYTES;
+        int needed = record.sizeBytes()
+                + RECORD_OVERHEAD_BYTES * (1 + record.headers().size());
         if (count == 0) {
             read.memory().hold(needed, deadline.left());
         } else if (count == read.limit()

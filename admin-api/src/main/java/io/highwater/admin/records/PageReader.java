@@ -1,6 +1,7 @@
 package io.highwater.admin.records;
 
 import io.highwater.admin.cluster.KnownCluster;
+import io.highwater.admin.http.BodyMemory;
 import io.highwater.admin.http.Deadline;
 import io.highwater.admin.http.RestLimits;
 import io.highwater.admin.kafka.Leadership;
@@ -37,6 +38,9 @@ final class PageReader implements AutoCloseable {
     private record Question(
             UUID topicId, int partition, long offset, boolean orLogStart, int limit, Encodings encodings) {}
 
+    /** @param memory of the request that asked first, which pays for the page */
+    private record Queued(CompletableFuture<RecordPage> page, BodyMemory memory) {}
+
     private final KnownCluster cluster;
     private final LogReads logs;
     private final RestLimits limits;
@@ -48,7 +52,7 @@ final class PageReader implements AutoCloseable {
     private final ExecutorService largeBatchThread =
             Executors.newSingleThreadExecutor(new DaemonThreads("large-page-reader"));
 
-    private final Map<Question, CompletableFuture<RecordPage>> queued = Collections.synchronizedMap(new HashMap<>());
+    private final Map<Question, Queued> queued = Collections.synchronizedMap(new HashMap<>());
 
     PageReader(KnownCluster cluster, LogReads logs, RestLimits limits) {
         this.cluster = cluster;
@@ -65,14 +69,21 @@ final class PageReader implements AutoCloseable {
         Question question = new Question(
                 read.topic().id(), read.partition(), read.offset(), read.orLogStart(), read.limit(), read.encodings());
         boolean large = TopicSettings.of(cluster.topic(read.topic().name())).maxMessageBytes() > LARGE_BATCH_BYTES;
-        return queued.computeIfAbsent(
-                question,
-                key -> CompletableFuture.supplyAsync(
-                        () -> {
-                            queued.remove(question);
-                            return readPage(read, deadline, ifFrozen);
-                        },
-                        large ? largeBatchThread : threads));
+        // The read begins by taking this lock, so it cannot end before its page is shared.
+        synchronized (queued) {
+            Queued shared = queued.computeIfAbsent(
+                    question,
+                    key -> new Queued(
+                            CompletableFuture.supplyAsync(
+                                    () -> {
+                                        queued.remove(question);
+                                        return readPage(read, deadline, ifFrozen);
+                                    },
+                                    large ? largeBatchThread : threads),
+                            read.memory()));
+            read.memory().share(shared.memory());
+            return shared.page();
+        }
     }
 
     private Partition current(Read read) {

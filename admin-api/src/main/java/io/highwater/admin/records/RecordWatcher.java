@@ -1,5 +1,6 @@
 package io.highwater.admin.records;
 
+import io.highwater.admin.http.RestLimits;
 import io.highwater.kit.DaemonThreads;
 import io.highwater.kit.isr.ImageSource;
 import io.highwater.metadata.ClusterImage;
@@ -39,6 +40,7 @@ final class RecordWatcher {
 
     private final ImageSource images;
     private final KafkaClients clients;
+    private final int maxWaiters;
     private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
     private final ExecutorService thread = Executors.newSingleThreadExecutor(new DaemonThreads("record-watcher"));
 
@@ -50,7 +52,8 @@ final class RecordWatcher {
     private final Map<TopicPartition, Long> positions = new HashMap<>();
     private KafkaClients.@Nullable Client<Consumer<byte[], byte[]>> client;
 
-    RecordWatcher(ImageSource images, KafkaClients clients) {
+    RecordWatcher(ImageSource images, KafkaClients clients, RestLimits limits) {
+        this.maxWaiters = limits.maxLongPolls();
         this.images = images;
         this.clients = clients;
     }
@@ -59,6 +62,9 @@ final class RecordWatcher {
     synchronized CompletableFuture<Boolean> await(Read read, long offset, Duration wait) {
         if (closed) {
             return CompletableFuture.completedFuture(false);
+        }
+        if (waiters.size() >= maxWaiters) {
+            throw read.unavailable(maxWaiters + " other reads are waiting (highwater.rest.max-long-polls)");
         }
         Waiter waiter = new Waiter(read, offset, new CompletableFuture<>());
         waiters.add(waiter);

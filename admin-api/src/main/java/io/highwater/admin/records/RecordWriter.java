@@ -36,7 +36,7 @@ final class RecordWriter {
     /** A refusal means that nothing was written. Otherwise there is a delivery for each record, in order. */
     List<Delivery> write(Topic topic, NewRecords request, Acks acks, Encodings encodings) {
         List<ProducerRecord<byte[], byte[]>> records =
-                request.check(topic, encodings, limits.maxRecords(), nextKeylessPartition(topic, acks));
+                request.check(topic, encodings, nextKeylessPartition(topic, acks));
         // Without a controller the image may be stale, and only the brokers can tell.
         if (cluster.activeController() != null) {
             records.forEach(record -> checkWritable(topic, KnownCluster.partition(topic, record.partition()), acks));

@@ -2,7 +2,6 @@ package io.highwater.admin.topics;
 
 import io.highwater.admin.cluster.KnownCluster;
 import io.highwater.admin.http.ApiDocument;
-import io.highwater.admin.http.BadRequest;
 import io.highwater.kit.isr.PartitionView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -12,14 +11,12 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
-import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
@@ -54,14 +51,8 @@ final class ElectionResource {
     ResponseEntity<PartitionView> electLeader(
             @Parameter(example = "orders") @PathVariable String topic,
             @Parameter(example = "0") @PathVariable int partition,
-            @Parameter(hidden = true) @RequestHeader(name = HttpHeaders.ORIGIN, required = false) @Nullable
-                    String origin,
             @RequestBody(required = false) @Nullable Election request)
             throws InterruptedException {
-        // Any web page can send a POST without a body, but not one with JSON.
-        if (request == null && origin != null) {
-            throw BadRequest.of("From a browser, send the body {} with 'Content-Type: application/json'.");
-        }
         Election election = request == null ? new Election(null, false) : request;
         TopicChanges.Outcome<PartitionView> outcome = changes.elect(
                 cluster.topic(topic),

@@ -5,6 +5,7 @@ import io.highwater.admin.http.JsonText;
 import io.highwater.metadata.ErrorCode;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.command.Command;
+import io.highwater.metadata.settings.TopicSetting;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -31,6 +32,8 @@ record NewTopic(
         @Schema(description = "Topic settings, under Kafka's names") @Nullable
         Map<String, JsonText> configs) {
 
+    private static final int MAX_SETTING_BYTES = 64 << 10;
+
     /** Each call chooses a new topic id. Retries must repeat the one command, or they would conflict with it. */
     Command.CreateTopic toCommand() {
         if (name == null) {
@@ -53,6 +56,11 @@ record NewTopic(
     }
 
     static String settingText(String key, JsonText value) {
+        // The controller checks settings too, but has less memory than a body may take.
+        String name = TopicSetting.named(key).key();
+        if (value.utf8().length > MAX_SETTING_BYTES) {
+            throw new Refusal(ErrorCode.INVALID_CONFIG, "Topic setting " + name + " is far too long. Shorten it.");
+        }
         return switch (value.kind()) {
             case STRING, NUMBER_OR_BOOLEAN -> new String(value.utf8(), StandardCharsets.UTF_8);
             case NULL, OBJECT_OR_ARRAY ->

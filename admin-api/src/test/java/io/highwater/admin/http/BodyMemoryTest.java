@@ -4,29 +4,60 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
-import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
+import org.springframework.util.unit.DataSize;
 
 class BodyMemoryTest {
-    private final Semaphore free = new Semaphore(100);
+    private static final int MB = 1 << 20;
+
+    private final MemoryBudget free = new MemoryBudget("highwater.rest.body-memory", DataSize.ofMegabytes(100));
     private final BodyMemory first = new BodyMemory(free);
     private final BodyMemory second = new BodyMemory(free);
 
     @Test
     void aRequestIsRefusedUntilAnotherHasBeenAnswered() {
-        first.hold(80, Duration.ZERO);
-        assertThatThrownBy(() -> second.hold(30, Duration.ZERO)).hasMessageContaining("highwater.rest.body-memory");
+        first.hold(80 * MB, Duration.ZERO);
+        assertThatThrownBy(() -> second.hold(30 * MB, Duration.ZERO))
+                .hasMessageContaining("highwater.rest.body-memory");
 
-        first.release();
+        first.end();
 
-        assertThat(second.tryHold(100)).isTrue();
+        assertThat(second.tryHold(100 * MB)).isTrue();
     }
 
     @Test
     void aRequestThatHasEndedTakesNoMore() {
-        first.release();
+        first.end();
 
-        assertThat(first.tryHold(10)).isFalse();
-        assertThat(second.tryHold(100)).isTrue();
+        assertThat(first.tryHold(10 * MB)).isFalse();
+        assertThat(second.tryHold(100 * MB)).isTrue();
+    }
+
+    @Test
+    void smallRequestsPassWhenLargeOnesHoldEverything() {
+        first.hold(100 * MB, Duration.ZERO);
+
+        assertThat(second.tryHold(BodyMemory.SMALL_REQUEST_BYTES)).isTrue();
+        assertThat(second.tryHold(1)).isFalse();
+        assertThat(free.wasShort()).isTrue();
+    }
+
+    @Test
+    void aRequestThatCouldNeverFitIsNotToldToTryAgain() {
+        first.hold(80 * MB, Duration.ZERO);
+
+        assertThatThrownBy(() -> first.hold(30 * MB, Duration.ZERO)).hasMessageContaining("alone needs more");
+    }
+
+    @Test
+    void aSharedPageIsPaidForUntilItsLastReaderHasIt() {
+        BodyMemory third = new BodyMemory(free);
+        second.share(first);
+        first.hold(80 * MB, Duration.ZERO);
+
+        first.end();
+        assertThat(third.tryHold(30 * MB)).isFalse();
+        second.end();
+        assertThat(third.tryHold(100 * MB)).isTrue();
     }
 }

@@ -7,6 +7,9 @@ import io.highwater.testkit.LocalCluster;
 import java.net.http.HttpRequest;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -64,6 +67,14 @@ record Api(Rest rest) {
 
     JsonNode partition(String topic, int index) {
         return rest.get(TOPICS + "/" + topic + "/partitions/" + index).expect(200);
+    }
+
+    static List<Integer> statusesAtOnce(int count, Supplier<Rest.Response> request) {
+        List<CompletableFuture<Integer>> statuses = IntStream.range(0, count)
+                .mapToObj(i ->
+                        CompletableFuture.supplyAsync(() -> request.get().status(), task -> new Thread(task).start()))
+                .toList();
+        return statuses.stream().map(CompletableFuture::join).toList();
     }
 
     static List<String> strings(JsonNode items, String field) {

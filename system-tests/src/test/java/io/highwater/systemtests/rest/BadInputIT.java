@@ -3,7 +3,9 @@ package io.highwater.systemtests.rest;
 import static io.highwater.systemtests.rest.Api.TOPICS;
 import static io.highwater.systemtests.rest.Api.assertProblem;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import io.highwater.systemtests.support.Eventually;
 import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import java.io.ByteArrayInputStream;
@@ -11,7 +13,10 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -19,12 +24,15 @@ import org.junit.jupiter.api.TestFactory;
 @HighwaterTest
 class BadInputIT {
     private static final String JSON = "application/json";
+    private static final String FORM = "application/x-www-form-urlencoded";
 
     private final Api api;
+    private final String bootstrapServers;
     private final String name = Api.newName();
 
     BadInputIT(LocalCluster cluster) {
         this.api = new Api(cluster);
+        this.bootstrapServers = cluster.bootstrapServers();
     }
 
     @TestFactory
@@ -95,29 +103,71 @@ class BadInputIT {
                 413,
                 "max-body-size");
         assertProblem(
-                api.write(topic, "", "{'value':''},".repeat(10_000) + "{'value':''}"), 413, "10001", "max-records");
+                api.write(topic, "", "{'value':''},".repeat(10_000) + "{'value':''}"), 413, "10000", "max-records");
         assertProblem(
                 api.write(topic, "encoding=json", "{'value':" + "[".repeat(200) + "]".repeat(200) + "}"),
                 400,
                 "max-json-depth");
-        assertProblem(api.write(topic, "", "{},".repeat(4_000_000) + "{}"), 400, "max-json-tokens");
+        assertProblem(
+                api.write(topic, "encoding=json", "{'value':[" + "0,".repeat(2_000_000) + "0]}"),
+                400,
+                "max-json-tokens");
         assertProblem(api.read(topic, "limit=10001"), 400, "max-records");
         assertProblem(api.read(topic, "waitMs=60001"), 400, "max-wait");
         assertThat(api.values(topic, "")).isEmpty();
     }
 
     @Test
-    void whatAWebPageCanPostUnaskedIsRefused() {
-        for (String type :
-                List.of("text/plain", "application/x-www-form-urlencoded", "multipart/form-data; boundary=x")) {
-            assertProblem(api.post(TOPICS, type, BodyPublishers.ofString("{\"name\":\"" + name + "\"}")), 415, JSON);
+    void aBodyNeedsNoTypeUnlessItComesFromAnotherOrigin() {
+        String topic = api.topic("'partitions':1");
+        String path = TOPICS + "/" + topic + "/records?acks=ALL";
+        var body = BodyPublishers.ofString("{\"records\": [{\"value\": \"a=1&b=100% +é\"}]}");
+
+        api.rest().send(api.rest().request(path).POST(body)).expect(200);
+        for (String type : List.of("text/plain;charset=UTF-8", FORM)) {
+            api.post(path, type, body).expect(200);
+            var fromPage = api.rest().request(path).headers("Content-Type", type, "Origin", "http://other.example");
+            assertProblem(api.rest().send(fromPage.POST(body)), 403, "another origin");
         }
-        assertProblem(
-                api.rest()
-                        .send(api.rest().request(TOPICS).POST(BodyPublishers.ofString("{\"name\":\"" + name + "\"}"))),
-                415,
-                JSON);
-        api.rest().get(TOPICS + "/" + name).expect(404);
+        assertProblem(api.post(path, "multipart/form-data; boundary=x", body), 415, JSON);
+        assertProblem(api.post(path, FORM, BodyPublishers.ofString("value=v")), 400, "not valid JSON");
+
+        assertThat(api.values(topic, "")).hasSize(3).containsOnly("a=1&b=100% +é");
+    }
+
+    @Test
+    void anOptionThatWouldBeIgnoredStopsTheChange() {
+        assertProblem(api.post("/api/v1/rebalance", "{'dryRun':true}"), 400, "no body");
+        assertProblem(api.post("/api/v1/rebalance", FORM, BodyPublishers.ofString("dryRun=true")), 400, "no body");
+        assertProblem(api.rest().delete("/api/v1/reassignments?broker="), 400, "broker is empty");
+
+        api.post("/api/v1/rebalance?dryRun=True", "{}").expect(200);
+    }
+
+    @Test
+    void topicSettingsAreTakenAsPeopleWriteThemByRestAndByKafkaClients() throws Exception {
+        String byRest = api.topic("'configs':{'retention.ms':60000,'preallocate':true,"
+                + "'min.cleanable.dirty.ratio':0.25,'cleanup.policy':'Compact, DELETE\\r'}");
+        Map<String, String> typed = Map.of(
+                "retention.ms", " 60000\r",
+                "preallocate ", "TRUE",
+                "min.cleanable.dirty.ratio", ".25",
+                "cleanup.policy", "Compact, DELETE");
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", bootstrapServers))) {
+            admin.createTopics(List.of(new NewTopic(name, 1, (short) 1).configs(typed)))
+                    .all()
+                    .get();
+        }
+
+        for (String topic : List.of(byRest, name)) {
+            await().atMost(Eventually.LIMIT)
+                    .untilAsserted(() -> assertThat(api.rest()
+                                    .get(TOPICS + "/" + topic)
+                                    .expect(200)
+                                    .get("configs"))
+                            .isEqualTo(Api.json("{'retention.ms':'60000','preallocate':'true',"
+                                    + "'min.cleanable.dirty.ratio':'0.25','cleanup.policy':'compact,delete'}")));
+        }
     }
 
     @Test
@@ -136,13 +186,13 @@ class BadInputIT {
     @Test
     void bodiesSavedOnWindowsMeanTheSame() {
         String topic = api.topic("'partitions':1");
-        String body = "\uFEFF{\r\n\"records\": [{\"value\": \"Grüße\"}]\r\n}\r\n";
+        String body = "\uFEFF{\r\n\"records\": [{\"value\": \"Grüße 東京 مرحبا 🌊\"}]\r\n}\r\n";
 
         for (Charset charset : List.of(StandardCharsets.UTF_8, StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE)) {
             api.post(TOPICS + "/" + topic + "/records", JSON, BodyPublishers.ofString(body, charset))
                     .expect(200);
         }
 
-        assertThat(api.values(topic, "")).containsExactly("Grüße", "Grüße", "Grüße");
+        assertThat(api.values(topic, "")).hasSize(3).containsOnly("Grüße 東京 مرحبا 🌊");
     }
 }

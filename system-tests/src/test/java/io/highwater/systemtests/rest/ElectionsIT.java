@@ -77,13 +77,7 @@ class ElectionsIT {
         assertProblem(api.post(election(topic), "{'leader':2}"), 400, "Unknown field 'leader'");
         assertProblem(api.post(election(topic), "{'broker':3}"), 400, "3");
         assertProblem(
-                api.post(
-                        election(topic),
-                        "application/x-www-form-urlencoded",
-                        HttpRequest.BodyPublishers.ofString("{\"broker\":2}")),
-                415,
-                "JSON");
-        assertProblem(api.rest().send(withoutBody(topic).header("Origin", "http://localhost:1")), 400, "browser");
+                api.rest().send(withoutBody(topic).header("Origin", "http://localhost:1")), 403, "another origin");
         assertProblem(api.rest().get("/api/v1/events?partition=0"), 400, "topic");
         assertProblem(api.rest().get("/api/v1/events?limit=0"), 400, "limit");
 

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -148,24 +147,16 @@ class RecordsIT {
         String text = "x".repeat(16_000_000) + "€";
 
         for (String value : List.of("'" + text + "'", "{'text':'" + text + "'}")) {
-            assertThat(statusesOfFourAtOnce(() -> api.write(topic, "encoding=json", "{'value':" + value + "}")))
+            assertThat(Api.statusesAtOnce(4, () -> api.write(topic, "encoding=json", "{'value':" + value + "}")))
                     .isSubsetOf(200, 503);
             api.write(topic, "encoding=json", "{'value':" + value + "}").expect(200);
         }
-        assertThat(statusesOfFourAtOnce(() -> api.read(topic, "encoding=json")))
+        assertThat(Api.statusesAtOnce(4, () -> api.read(topic, "encoding=json")))
                 .contains(200)
                 .isSubsetOf(200, 503);
 
         assertThat(text.equals(api.values(topic, "encoding=json").get(0))).isTrue();
         api.rest().delete(TOPICS + "/" + topic);
-    }
-
-    private static List<Integer> statusesOfFourAtOnce(Supplier<Rest.Response> request) {
-        List<CompletableFuture<Integer>> statuses = IntStream.range(0, 4)
-                .mapToObj(i ->
-                        CompletableFuture.supplyAsync(() -> request.get().status(), task -> new Thread(task).start()))
-                .toList();
-        return statuses.stream().map(CompletableFuture::join).toList();
     }
 
     @Test
