@@ -108,12 +108,19 @@ class CrowdedAdminIT {
     @Test
     void longPollsAndHalfSentHeadersLeaveRoomForOthers() throws IOException {
         String idle = api.topic("'partitions':1");
-        String poll = TOPICS + "/" + idle + "/partitions/0/records?waitMs=";
+        List<Socket> waiting = new ArrayList<>();
         for (int i = 0; i < 1300; i++) {
-            send(get(poll + 60_000));
+            waiting.add(send(get(TOPICS + "/" + idle + "/partitions/0/records?waitMs=60000")));
         }
-        await().atMost(Eventually.LIMIT)
-                .untilAsserted(() -> assertProblem(api.rest().get(poll + 1), 503, "max-long-polls"));
+        await().atMost(Eventually.LIMIT).until(() -> {
+            for (Socket poll : List.copyOf(waiting)) {
+                if (poll.getInputStream().available() > 0) {
+                    assertThat(status(poll)).isEqualTo("503");
+                    waiting.remove(poll);
+                }
+            }
+            return waiting.size() <= 1200;
+        });
         for (int i = 0; i < 1000; i++) {
             send("GET /api/v1/cluster HTTP/1.1\r\nHost: loc");
         }
@@ -123,7 +130,7 @@ class CrowdedAdminIT {
         String largest = "{'records':[" + (LARGE_RECORD + ",").repeat(15) + LARGE_RECORD + "]}";
         assertThat(statusesAtOnce(8, () -> api.post(records, largest))).isSubsetOf(200, 503);
         api.write(idle, "", "{'value':'news'}").expect(200);
-        assertThat(status(sockets.get(0))).isEqualTo("200");
+        assertThat(status(waiting.get(0))).isEqualTo("200");
     }
 
     @Test
