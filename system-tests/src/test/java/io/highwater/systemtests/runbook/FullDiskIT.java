@@ -108,6 +108,7 @@ class FullDiskIT {
 
     /** It never stops trying, so it gets all that is freed, as a runaway log would. */
     private void letAnotherProgramFillThemUnderLoad() throws Exception {
+        runbook.run("rm .cluster/broker-*/data/other-program").success();
         String topic = rest.createTopic("steady", 3);
         String aged = rest.createTopic("aged", 1);
         IsrWatch isr = IsrWatch.of(cluster, topic);
