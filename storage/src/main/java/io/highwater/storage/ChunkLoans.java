@@ -25,8 +25,11 @@ final class ChunkLoans {
         Reference<Chunk> loan = new WeakReference<>(chunk, dropped);
         open.put(loan, new Throwable("It was taken here"));
         return () -> {
-            open.remove(loan);
-            Reference.reachabilityFence(chunk);
+            try {
+                open.remove(loan);
+            } finally {
+                Reference.reachabilityFence(chunk);
+            }
         };
     }
 

@@ -60,7 +60,7 @@ final class Stage implements AutoCloseable {
         } finally {
             unwanted.add(name);
         }
-        for (String topic : unwanted) {
+        for (String topic : List.copyOf(unwanted)) {
             if (unwanted.remove(topic)) {
                 delete(topic);
             }

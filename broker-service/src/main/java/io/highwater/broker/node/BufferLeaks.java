@@ -22,9 +22,12 @@ final class BufferLeaks {
     List<String> search() throws InterruptedException {
         ReferenceQueue<Object> collected = new ReferenceQueue<>();
         Reference<Object> sign = new WeakReference<>(new Object(), collected);
-        System.gc();
-        collected.remove();
-        Reference.reachabilityFence(sign);
+        try {
+            System.gc();
+            collected.remove();
+        } finally {
+            Reference.reachabilityFence(sign);
+        }
         // One collection's references reach their queues in any order.
         Thread.sleep(QUEUEING_MILLIS);
         ByteBufAllocator.DEFAULT.directBuffer(1).release();

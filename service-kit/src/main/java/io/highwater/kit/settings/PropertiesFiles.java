@@ -66,7 +66,7 @@ public final class PropertiesFiles implements PropertySourceLoader {
     private static PropertySource<?> withoutTrailingSpaces(PropertySource<?> document) {
         Map<String, Object> values = new LinkedHashMap<>(((OriginTrackedMapPropertySource) document).getSource());
         values.replaceAll((key, value) -> key.startsWith("highwater.") && value instanceof OriginTrackedValue tracked
-                ? OriginTrackedValue.of(tracked.toString().stripTrailing(), tracked.getOrigin())
+                ? OriginTrackedValue.of(String.valueOf(tracked).stripTrailing(), tracked.getOrigin())
                 : value);
         return new OriginTrackedMapPropertySource(document.getName(), values, true);
     }
