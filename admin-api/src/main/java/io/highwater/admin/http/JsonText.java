@@ -63,6 +63,9 @@ public final class JsonText {
             context.setAttribute(Utf8.class, text);
             try {
                 if (first == JsonToken.VALUE_STRING) {
+                    if (parser instanceof BodyParser body) {
+                        body.movePlainStart(text.bytes);
+                    }
                     parser.readString(text);
                 } else {
                     copyStructure(

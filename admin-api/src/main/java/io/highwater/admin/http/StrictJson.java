@@ -15,15 +15,14 @@ import tools.jackson.databind.MapperFeature;
 class StrictJson {
     @Bean
     JsonFactory jsonFactory(RestLimits limits) {
-        return JsonFactory.builder()
+        return new BodyParser.Factory(JsonFactory.builder()
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(limits.maxJsonDepth())
                         .maxTokenCount(limits.maxJsonTokens())
                         .build())
                 .streamWriteConstraints(StreamWriteConstraints.builder()
                         .maxNestingDepth(Math.max(limits.maxJsonDepth(), StreamWriteConstraints.DEFAULT_MAX_DEPTH))
-                        .build())
-                .build();
+                        .build()));
     }
 
     @Bean

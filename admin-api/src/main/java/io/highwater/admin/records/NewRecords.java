@@ -53,30 +53,34 @@ record NewRecords(
         TopicSettings settings = TopicSettings.of(topic);
         List<ProducerRecord<byte[], byte[]>> checked = new ArrayList<>(records.size());
         for (NewRecord given : records) {
-            String field = "records[" + checked.size() + "]";
-            ProducerRecord<byte[], byte[]> record = decode(field, given, topic, encodings, keylessPartition);
-            checkAgainst(settings, field, record);
-            checked.add(record);
+            try {
+                ProducerRecord<byte[], byte[]> record = decode(given, topic, encodings, keylessPartition);
+                checkAgainst(settings, record);
+                checked.add(record);
+            } catch (Refusal refusal) {
+                // Each message goes on from the record's name, which costs more to spell than a small record to check.
+                throw new Refusal(refusal.code(), "records[" + checked.size() + "]" + refusal.getMessage());
+            }
         }
         return checked;
     }
 
     private static ProducerRecord<byte[], byte[]> decode(
-            String field, @Nullable NewRecord given, Topic topic, Encodings encodings, int keylessPartition) {
+            @Nullable NewRecord given, Topic topic, Encodings encodings, int keylessPartition) {
         if (given == null || given.value() == null) {
-            throw BadRequest.of(field + " has no value. Give it one; \"value\": null writes a record without one.");
+            throw BadRequest.of(" has no value. Give it one; \"value\": null writes a record without one.");
         }
-        byte[] key = encodings.keys().toBytes(field + ".key", given.key());
-        byte[] value = encodings.values().toBytes(field + ".value", given.value());
+        byte[] key = encodings.keys().toBytes(".key", given.key());
+        byte[] value = encodings.values().toBytes(".value", given.value());
         int partitions = topic.partitions().size();
         Integer partition = given.partition();
         if (partition == null) {
             partition = key == null ? keylessPartition : BuiltInPartitioner.partitionForKey(key, partitions);
         }
-        BadRequest.checkRange(field + ".partition", partition, 0, partitions - 1);
+        BadRequest.checkRange(".partition", partition, 0, partitions - 1);
         List<Header> headers = new ArrayList<>();
         for (NewHeader header : Objects.requireNonNullElse(given.headers(), List.<NewHeader>of())) {
-            String headerField = field + ".headers[" + headers.size() + "]";
+            String headerField = ".headers[" + headers.size() + "]";
             if (header == null || header.key() == null) {
                 throw BadRequest.of(headerField + " has no key. Write a header as {\"key\": \"h\", \"value\": \"x\"}.");
             }
@@ -89,16 +93,15 @@ record NewRecords(
         return new ProducerRecord<>(topic.name(), partition, key, value, headers);
     }
 
-    private static void checkAgainst(TopicSettings settings, String field, ProducerRecord<byte[], byte[]> record) {
+    private static void checkAgainst(TopicSettings settings, ProducerRecord<byte[], byte[]> record) {
         if (record.key() == null && settings.compacted()) {
-            throw new Refusal(
-                    ErrorCode.INVALID_RECORD, field + " has no key, but the topic is compacted. Give it a key.");
+            throw new Refusal(ErrorCode.INVALID_RECORD, " has no key, but the topic is compacted. Give it a key.");
         }
         long bytes = RecordSize.asBatchBytes(record.key(), record.value(), record.headers());
         if (bytes > settings.maxMessageBytes()) {
             throw new Refusal(
                     ErrorCode.MESSAGE_TOO_LARGE,
-                    field + " takes " + bytes + " bytes as stored, but the topic's max.message.bytes is "
+                    " takes " + bytes + " bytes as stored, but the topic's max.message.bytes is "
                             + settings.maxMessageBytes() + ". Make it smaller, or use a topic with a higher limit.");
         }
     }

@@ -8,6 +8,7 @@ import io.highwater.metadata.Partition;
 import io.highwater.metadata.Refusal;
 import io.highwater.metadata.Topic;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -37,21 +38,23 @@ final class RecordWriter {
     List<Delivery> write(Topic topic, NewRecords request, Acks acks, Encodings encodings) {
         List<ProducerRecord<byte[], byte[]>> records =
                 request.check(topic, encodings, nextKeylessPartition(topic, acks));
+        BitSet partitions = new BitSet();
+        long bytes = 0;
+        for (ProducerRecord<byte[], byte[]> record : records) {
+            partitions.set(record.partition());
+            bytes += record.value() == null ? 0 : record.value().length;
+        }
         // Without a controller the image may be stale, and only the brokers can tell.
         if (cluster.activeController() != null) {
-            records.forEach(record -> checkWritable(topic, KnownCluster.partition(topic, record.partition()), acks));
+            partitions.stream().forEach(index -> checkWritable(topic, KnownCluster.partition(topic, index), acks));
         }
         if (disks.seenLately()) {
             disks.refusal(topic, records).ifPresent(why -> {
                 throw new Refusal(ErrorCode.KAFKA_STORAGE_ERROR, why);
             });
         }
-        long bytes = records.stream()
-                .mapToLong(record -> record.value() == null ? 0 : record.value().length)
-                .sum();
-        long partitions =
-                records.stream().map(ProducerRecord::partition).distinct().count();
-        List<Delivery> deliveries = producers.use(topic, acks, bytes / partitions, producer -> send(producer, records));
+        List<Delivery> deliveries =
+                producers.use(topic, acks, bytes / partitions.cardinality(), producer -> send(producer, records));
         if (deliveries.stream().allMatch(delivery -> delivery.error() == null)) {
             return deliveries;
         }
@@ -101,7 +104,11 @@ final class RecordWriter {
             stopped = delivery.isDone() && delivery.join().error() != null;
             deliveries.add(delivery);
         }
-        // The producer ends every send within its delivery timeout.
+        // The producer ends every send within its delivery timeout. Waiting from the end spares a wake-up for each
+        // batch.
+        for (int i = deliveries.size() - 1; i >= 0; i--) {
+            deliveries.get(i).join();
+        }
         return deliveries.stream().map(CompletableFuture::join).toList();
     }
 
