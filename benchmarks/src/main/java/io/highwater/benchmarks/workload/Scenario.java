@@ -63,7 +63,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             of("endurance", Group.ALONE, new Endurance(), 1, 3600),
             of("size", Group.ALONE, new Size(), 1, 1),
             // It leaves a fourth broker behind.
-            of("move", Group.MOVE, new Move(PARTITIONS, 1_000), 3, 20));
+            of("move", Group.MOVE, new Move(PARTITIONS, 1_000), 3, 40));
 
     private static final List<Scenario> ALL = Stream.concat(
                     COMPARED.stream(), Stream.of(Offence.values()).map(Scenario::refusal))
