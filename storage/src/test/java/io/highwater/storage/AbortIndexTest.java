@@ -103,7 +103,8 @@ class AbortIndexTest {
         run.broker.idle();
         ShardLog log = (ShardLog) run.log.log();
 
-        assertThat(CatalogEntry.of(A, log.stored.state, new byte[0]).sizeBytes())
+        byte[] lastBlock = new byte[(int) (log.stored.state.active.sizeBytes() % Disk.BLOCK_BYTES)];
+        assertThat(CatalogEntry.of(A, log.stored.state, lastBlock).sizeBytes() - lastBlock.length)
                 .isLessThan(1_000);
         assertThat(log.recent.aborts()).as("those of the tail").hasSizeBetween(1, 200);
         run.requireExactlyTheCommitted(10_000);
