@@ -133,6 +133,8 @@
             <excludedGroups>${excluded.long}</excludedGroups>
             <systemPropertyVariables>
               <io.highwater.findLeaks>true</io.highwater.findLeaks>
+              <!-- Less than Tomcat's 60 s, or a request can meet a pooled connection just as the server closes it. -->
+              <jdk.httpclient.keepalive.timeout>30</jdk.httpclient.keepalive.timeout>
             </systemPropertyVariables>
           </configuration>
         </plugin>
