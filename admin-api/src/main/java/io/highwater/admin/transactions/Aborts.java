@@ -103,9 +103,14 @@ final class Aborts {
                                 .partitionResult(partition),
                         deadline)
                 .activeProducers();
-        TransactionSurvey.Found found = survey.take();
         String place =
                 "at offset " + firstOffset + " of " + KnownCluster.describe(partition.topic(), partition.partition());
+        // The leader's word settles this, whatever else in the cluster is down.
+        ProducerState producer = producers.stream()
+                .filter(one -> one.currentTransactionStartOffset().equals(OptionalLong.of(firstOffset)))
+                .findFirst()
+                .orElseThrow(() -> notOpen(place));
+        TransactionSurvey.Found found = survey.take();
         TransactionView transaction = found.transactions().stream()
                 .filter(view -> view.partitions().stream()
                         .anyMatch(one -> one.topic().equals(partition.topic())
@@ -123,10 +128,6 @@ final class Aborts {
         if (transaction.state() != State.HANGING) {
             throw unanswered();
         }
-        ProducerState producer = producers.stream()
-                .filter(one -> one.currentTransactionStartOffset().equals(OptionalLong.of(firstOffset)))
-                .findFirst()
-                .orElseThrow(Aborts::changed);
         AbortTransactionSpec marker = new AbortTransactionSpec(
                 partition,
                 producer.producerId(),
@@ -140,11 +141,13 @@ final class Aborts {
     }
 
     private static Refusal missing(TransactionSurvey.Found found, String which) {
-        return found.complete()
-                ? new Refusal(
-                        ErrorCode.TRANSACTIONAL_ID_NOT_FOUND,
-                        "There is no open transaction " + which + ". GET /api/v1/transactions lists them.")
-                : unanswered();
+        return found.complete() ? notOpen(which) : unanswered();
+    }
+
+    private static Refusal notOpen(String which) {
+        return new Refusal(
+                ErrorCode.TRANSACTIONAL_ID_NOT_FOUND,
+                "There is no open transaction " + which + ". GET /api/v1/transactions lists them.");
     }
 
     private static Refusal unanswered() {
