@@ -5,6 +5,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.web.bind.annotation.RequestBody;
@@ -16,6 +17,9 @@ import org.springframework.web.servlet.HandlerInterceptor;
 final class KnownParameters implements HandlerInterceptor {
     private static final Pattern EMPTY_BODY = Pattern.compile("\\s*(\\{\\s*}|null)?\\s*");
     private static final int EMPTY_BODY_BYTES = 32;
+
+    /** An id may be empty. For the others, their calls have a refusal that says what to write. */
+    private static final Set<String> JUDGED_BY_THEIR_CALLS = Set.of("id", "before", "dryRun");
 
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler)
@@ -42,9 +46,8 @@ final class KnownParameters implements HandlerInterceptor {
                 if (values.length > 1) {
                     throw BadRequest.of("The query parameter " + name + " is given more than once. Give it once.");
                 }
-                // With an unset shell variable, DELETE /reassignments?broker=$b would cancel every move. An id may be
-                // empty.
-                if (changes && values[0].isBlank() && !name.equals("id")) {
+                // With an unset shell variable, DELETE /reassignments?broker=$b would cancel every move.
+                if (changes && values[0].isBlank() && !JUDGED_BY_THEIR_CALLS.contains(name)) {
                     throw BadRequest.of(
                             "The query parameter " + name + " is empty. Write " + name + "=VALUE, or leave it out.");
                 }
