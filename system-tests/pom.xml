@@ -16,6 +16,7 @@
     <excluded.compose>compose</excluded.compose>
     <excluded.chaos>chaos</excluded.chaos>
     <excluded.monitoring>monitoring</excluded.monitoring>
+    <excluded.load>load</excluded.load>
   </properties>
 
   <dependencies>
@@ -162,7 +163,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <excludedGroups>${excluded.clients},${excluded.compose},${excluded.chaos},${excluded.monitoring},${excluded.long}</excludedGroups>
+          <excludedGroups>${excluded.clients},${excluded.compose},${excluded.chaos},${excluded.monitoring},${excluded.load},${excluded.long}</excludedGroups>
           <argLine>-Xmx1g -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
@@ -192,6 +193,13 @@
       <id>monitoring</id>
       <properties>
         <excluded.monitoring>nothing</excluded.monitoring>
+      </properties>
+    </profile>
+    <!-- Adds the tests under heavy load. They take too long for .ci/run. -->
+    <profile>
+      <id>load</id>
+      <properties>
+        <excluded.load>nothing</excluded.load>
       </properties>
     </profile>
     <!-- Adds a short chaos run. It also writes down the class path, with which bin/chaos starts a run without Maven. -->

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Every broker leads one partition and follows two, and all get the largest batches that they admit, at once. */
-@Tag("long")
+@Tag("load")
 class LargeBatchesIT {
     private static final int BATCHES = 3;
     private static final int HEADERS_BYTES = 1 << 10;

@@ -52,7 +52,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** One cluster with little memory, whose first broker is mistreated in one way after another. */
-@Tag("long")
+@Tag("load")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OverloadIT {
     private static final Map<Integer, List<Integer>> LED_BY_FIRST = Map.of(0, List.of(1, 2, 3));

@@ -20,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 
 @HighwaterTest(brokers = 4, shared = false)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-@Tag("long")
+@Tag("load")
 class MoveCrashIT {
     private final LocalCluster cluster;
     private final Operator operator;

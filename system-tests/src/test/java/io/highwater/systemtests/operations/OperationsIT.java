@@ -23,7 +23,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The procedures of docs/moving.md, one after the other, while stock producers write with acks=all. */
 @HighwaterTest(shared = false)
-@Tag("long")
+@Tag("load")
 class OperationsIT {
     private static final Map<TopicPartition, OffsetAndMetadata> OFFSETS =
             Map.of(new TopicPartition("orders", 0), new OffsetAndMetadata(7));

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Logs that outgrow the brokers' memory and journals, with the default heap. */
-@Tag("long")
+@Tag("load")
 @HighwaterTest(shared = false)
 class LargeLogIT {
     private static final long MIB = 1 << 20;

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @HighwaterTest(shared = false)
-@Tag("long")
+@Tag("load")
 class GigabyteIT {
     private static final int RECORD_BYTES = 1024;
     private static final int RECORDS = 1 << 20;
