@@ -9,10 +9,12 @@ import io.highwater.testkit.HighwaterTest;
 import io.highwater.testkit.LocalCluster;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 @HighwaterTest
+@Tag("long")
 class OutagesIT {
     private final LocalCluster cluster;
     private final Api api;
