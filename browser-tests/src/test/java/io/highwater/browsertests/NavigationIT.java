@@ -128,6 +128,8 @@ class NavigationIT extends InBrowser {
                     .isEqualTo(360);
         }
         assertThat(tab.page().locator("body")).hasCSS("background-color", "rgb(14, 19, 26)");
+        // A page of the topic would go on asking for it.
+        tab.open("/brokers");
         rest.delete("/api/v1/topics/" + topic);
     }
 
