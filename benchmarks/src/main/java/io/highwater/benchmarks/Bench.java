@@ -76,7 +76,7 @@ final class Bench {
     }
 
     private ManagedCluster cluster(Options.Product product, Options options, Path project) throws IOException {
-        ClusterOptions plain = ClusterOptions.defaults().under(parent);
+        ClusterOptions plain = ClusterOptions.defaults().brokers(options.brokers()).under(parent);
         return switch (product) {
             case HIGHWATER ->
                 new HighwaterCluster(
@@ -87,6 +87,7 @@ final class Bench {
                         directory.resolve("kafka"),
                         Files.readString(project.resolve("benchmarks/kafka/target/classpath")),
                         options.kafkaPort,
+                        options.brokers(),
                         options.tls);
         };
     }

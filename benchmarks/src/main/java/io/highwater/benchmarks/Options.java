@@ -27,6 +27,7 @@ final class Options {
     private static final int MAX_ROUND_LIMIT_MB = 1_000_000;
 
     private static final int MAX_SECONDS = 3600;
+    private static final int MAX_BROKERS = 5;
 
     private static final Set<Scenario.Group> HIGHWATER_ONLY = Set.of(
             Scenario.Group.SOAK,
@@ -91,13 +92,16 @@ final class Options {
     @Option(names = "--tls", description = "TLS on both systems, for clients and between their nodes.")
     boolean tls;
 
-    @Option(names = "--replication-factor", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--replication-factor",
+            paramLabel = "N",
+            description = "Above 3, also the number of brokers. Default: ${DEFAULT-VALUE}.")
     short replicationFactor = 3;
 
     @Option(
             names = "--kafka-port",
             paramLabel = "PORT",
-            description = "The first of Kafka's four ports. Default: ${DEFAULT-VALUE}.")
+            description = "Kafka's first port; each broker takes the next. Default: ${DEFAULT-VALUE}.")
     int kafkaPort = 29091;
 
     @Option(
@@ -118,12 +122,9 @@ final class Options {
         requireBetween("--duration", durationSeconds.orElse(1), 1, MAX_SECONDS);
         requireBetween("--warm-up", warmUpSeconds, 0, MAX_SECONDS);
         requireBetween("--round-limit", roundLimitMegabytes, 1, MAX_ROUND_LIMIT_MB);
-        requireBetween("--kafka-port", kafkaPort, 1, 65_535 - ManagedCluster.BROKERS.size());
+        requireBetween("--kafka-port", kafkaPort, 1, 65_535 - MAX_BROKERS);
         requireBetween(
-                "--replication-factor",
-                replicationFactor,
-                1,
-                bootstrap.isPresent() ? Short.MAX_VALUE : ManagedCluster.BROKERS.size());
+                "--replication-factor", replicationFactor, 1, bootstrap.isPresent() ? Short.MAX_VALUE : MAX_BROKERS);
         if (bootstrap.isPresent() && only.isPresent()) {
             throw new IllegalArgumentException("--bootstrap starts no system, so leave out --only.");
         }
@@ -133,6 +134,10 @@ final class Options {
                         || scenarios.stream().map(Scenario::group).anyMatch(HIGHWATER_ONLY::contains))) {
             throw new IllegalArgumentException("--tls is for the workloads that both systems run, on clusters that the"
                     + " benchmark starts. With --bootstrap, use --client-config.");
+        }
+        if (brokers() > ManagedCluster.BROKERS.size()
+                && scenarios.stream().map(Scenario::group).anyMatch(HIGHWATER_ONLY::contains)) {
+            throw new IllegalArgumentException("A factor above 3 is for the workloads that both systems run.");
         }
         if (scenarios.stream().anyMatch(scenario -> scenario.group() == Scenario.Group.FAILOVER)
                 && (bootstrap.isPresent() || replicationFactor < 3)) {
@@ -173,6 +178,10 @@ final class Options {
 
     List<Product> products() {
         return bootstrap.isPresent() ? List.of() : only.map(List::of).orElse(List.of(Product.values()));
+    }
+
+    int brokers() {
+        return Math.max(replicationFactor, ManagedCluster.BROKERS.size());
     }
 
     long roundLimitBytes() {

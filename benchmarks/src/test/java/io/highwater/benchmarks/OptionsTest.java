@@ -53,7 +53,9 @@ class OptionsTest {
                 .hasMessageContaining("no workload 'prodce'. Choose from produce-large");
         assertThatThrownBy(() -> scenarios("soak")).hasMessageContaining("needs --only highwater");
         assertThatThrownBy(() -> scenarios("--rounds=0")).hasMessage("--rounds must be between 1 and 1000, not 0.");
-        assertThatThrownBy(() -> scenarios("--replication-factor=4")).hasMessageContaining("between 1 and 3");
+        assertThatThrownBy(() -> scenarios("--replication-factor=6")).hasMessageContaining("between 1 and 5");
+        assertThatThrownBy(() -> scenarios("--replication-factor=5", "--only=HIGHWATER", "move"))
+                .hasMessageContaining("both systems");
         assertThatThrownBy(() -> scenarios("failover", "--bootstrap=127.0.0.1:9092"))
                 .hasMessageContaining("leave out --bootstrap");
     }

@@ -34,10 +34,13 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** A system under test as its clients see it. Every system gets the same clients and the same topics. */
 public final class Contender implements AutoCloseable {
+    private static final Duration LOOK_EVERY = Duration.ofMillis(20);
+
     private final String name;
     private final Optional<ManagedCluster> local;
-    private final Map<String, Object> connection = new HashMap<>();
+    private final Map<String, Object> connection;
     private final short replicationFactor;
+    private final Map<String, String> topicSettings = new HashMap<>();
     private final Admin admin;
     private final List<String> topics = new ArrayList<>();
     private final List<KafkaProducer<?, ?>> producers = new ArrayList<>();
@@ -45,30 +48,40 @@ public final class Contender implements AutoCloseable {
     /** How the directories of this round's partitions begin: with the topic's name on Kafka, and its id on Highwater. */
     private final List<String> directoryNames = new ArrayList<>();
 
+    private Optional<RoundTopic> standing = Optional.empty();
     private int leadersChosen;
     private boolean closed;
 
     private Contender(
-            String name,
-            Optional<ManagedCluster> local,
-            String bootstrap,
-            Properties settings,
-            short replicationFactor) {
+            String name, Optional<ManagedCluster> local, Map<String, Object> connection, short replicationFactor) {
         this.name = name;
         this.local = local;
         this.replicationFactor = replicationFactor;
-        local.ifPresent(cluster -> connection.putAll(cluster.clientSettings()));
-        settings.stringPropertyNames().forEach(key -> connection.put(key, settings.getProperty(key)));
-        connection.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, bootstrap);
+        this.connection = connection;
         admin = Admin.create(connection);
     }
 
+    private static Map<String, Object> connection(Map<String, Object> needed, String bootstrap, Properties settings) {
+        Map<String, Object> connection = new HashMap<>(needed);
+        settings.stringPropertyNames().forEach(key -> connection.put(key, settings.getProperty(key)));
+        connection.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, bootstrap);
+        return connection;
+    }
+
     public static Contender local(String name, ManagedCluster cluster, Properties settings, short replicationFactor) {
-        return new Contender(name, Optional.of(cluster), cluster.bootstrapServers(), settings, replicationFactor);
+        Map<String, Object> connection = connection(cluster.clientSettings(), cluster.bootstrapServers(), settings);
+        return new Contender(name, Optional.of(cluster), connection, replicationFactor);
     }
 
     public static Contender remote(String bootstrap, Properties settings, short replicationFactor) {
-        return new Contender(bootstrap, Optional.empty(), bootstrap, settings, replicationFactor);
+        return new Contender(bootstrap, Optional.empty(), connection(Map.of(), bootstrap, settings), replicationFactor);
+    }
+
+    /** The same cluster under another name, with a further setting on every topic. */
+    public Contender withTopicSetting(String otherName, String key, String value) {
+        Contender other = new Contender(otherName, local, connection, replicationFactor);
+        other.topicSettings.put(key, value);
+        return other;
     }
 
     public String name() {
@@ -132,7 +145,7 @@ public final class Contender implements AutoCloseable {
     }
 
     public void awaitBrokers() {
-        int needed = local.isPresent() ? ManagedCluster.BROKERS.size() : 1;
+        int needed = local.map(cluster -> cluster.brokers().size()).orElse(1);
         Patience.until(
                 name + "'s brokers",
                 () -> Patience.get(
@@ -160,7 +173,7 @@ public final class Contender implements AutoCloseable {
 
     /** The same, with a replica on each local broker. One leads every partition, and the others share its succession. */
     public RoundTopic createTopicWithOneLeader(int partitions) {
-        List<Integer> replicas = new ArrayList<>(ManagedCluster.BROKERS);
+        List<Integer> replicas = new ArrayList<>(local.orElseThrow().brokers());
         // The brokers take turns to lead, so that the same one is not restarted, and cold, in every round.
         Collections.rotate(replicas, leadersChosen++);
         Map<Integer, List<Integer>> placement = new HashMap<>();
@@ -182,6 +195,7 @@ public final class Contender implements AutoCloseable {
         NewTopic request = layout.apply(topic);
         Map<String, String> settings = new HashMap<>(Objects.requireNonNullElse(request.configs(), Map.of()));
         settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, minIsr);
+        settings.putAll(topicSettings);
         request.configs(settings);
         synchronized (this) {
             requireOpen();
@@ -205,7 +219,7 @@ public final class Contender implements AutoCloseable {
     /** Also waits until that broker leads nothing: one that has just been thawed still describes the past. */
     public TopicDescription awaitInSync(String topic, int deposedBroker) {
         AtomicReference<TopicDescription> found = new AtomicReference<>();
-        Patience.until(name + " to have every replica in sync", () -> {
+        Patience.until(name + " to have every replica in sync", LOOK_EVERY, () -> {
             describe(topic)
                     .filter(described -> inSync(described, deposedBroker))
                     .ifPresent(found::set);
@@ -220,14 +234,35 @@ public final class Contender implements AutoCloseable {
      */
     public <T> T inRound(Supplier<T> round) {
         T result = round.get();
+        if (standing.isEmpty()) {
+            cleanUp();
+        }
+        return result;
+    }
+
+    /** A topic that takes too long to make for each round. The first round makes it, and it stays until dropped. */
+    public RoundTopic standingTopic(Supplier<RoundTopic> make) {
+        RoundTopic topic = standing.orElseGet(make);
+        standing = Optional.of(topic);
+        return topic;
+    }
+
+    public void dropStandingTopic() {
+        if (standing.isPresent()) {
+            standing = Optional.empty();
+            cleanUp();
+        }
+    }
+
+    private void cleanUp() {
         deleteTopics();
         footprint().ifPresent(footprint -> {
-            Patience.until(name + " to remove a deleted topic's files", () -> !footprint.holdsAny(directoryNames));
+            Patience.until(
+                    name + " to remove a deleted topic's files", LOOK_EVERY, () -> !footprint.holdsAny(directoryNames));
             directoryNames.clear();
             Commands.syncDisks();
             awaitQuiet(footprint);
         });
-        return result;
     }
 
     /** Leaves nothing on a cluster that somebody else runs. A local one's data goes with its directory. */
@@ -276,7 +311,8 @@ public final class Contender implements AutoCloseable {
         }
     }
 
-    private Optional<TopicDescription> describe(String topic) {
+    /** As one broker knows it. Empty if that has not heard of the topic. */
+    public Optional<TopicDescription> describe(String topic) {
         try {
             var answer = admin.describeTopics(List.of(topic)).allTopicNames();
             return Optional.ofNullable(
@@ -298,8 +334,8 @@ public final class Contender implements AutoCloseable {
     }
 
     private void awaitQuiet(Footprint footprint) {
-        Duration window = Duration.ofMillis(400);
-        Patience.until(name + "'s brokers to fall idle", () -> {
+        Duration window = Duration.ofMillis(200);
+        Patience.until(name + "'s brokers to fall idle", Duration.ZERO, () -> {
             Duration before = footprint.cpuTime();
             Patience.pause(window);
             return footprint.cpuTime().minus(before).compareTo(window.dividedBy(10)) <= 0;

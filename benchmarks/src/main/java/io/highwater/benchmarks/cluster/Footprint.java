@@ -13,6 +13,11 @@ public record Footprint(ManagedCluster cluster) {
         return brokers().map(Footprint::cpuTime).reduce(Duration.ZERO, Duration::plus);
     }
 
+    /** The same for all the system's processes. */
+    public Duration cpuTimeOfAll() {
+        return cluster.processes().stream().map(Footprint::cpuTime).reduce(Duration.ZERO, Duration::plus);
+    }
+
     public static Duration cpuTime(ProcessHandle process) {
         return process.info()
                 .totalCpuDuration()
@@ -25,14 +30,14 @@ public record Footprint(ManagedCluster cluster) {
 
     /** Whether any broker still has a directory whose name begins in one of these ways. */
     boolean holdsAny(List<String> beginnings) {
-        return ManagedCluster.BROKERS.stream()
+        return cluster.brokers().stream()
                 .map(cluster::dataDirectory)
                 .flatMap(directory ->
                         Stream.of(Objects.requireNonNull(directory.toFile().list())))
                 .anyMatch(entry -> beginnings.stream().anyMatch(entry::startsWith));
     }
 
-    private Stream<ProcessHandle> brokers() {
-        return ManagedCluster.BROKERS.stream().map(cluster::broker);
+    Stream<ProcessHandle> brokers() {
+        return cluster.brokers().stream().map(cluster::broker);
     }
 }

@@ -47,8 +47,17 @@ public final class HighwaterCluster implements ManagedCluster {
 
     @Override
     public ProcessHandle broker(int id) {
-        return ProcessHandle.of(started().broker(id).pid())
-                .orElseThrow(() -> new BenchmarkFailure("Highwater's broker " + id + " has ended unexpectedly"));
+        return process(started().broker(id));
+    }
+
+    @Override
+    public List<Integer> brokers() {
+        return ManagedCluster.firstBrokers(options.brokers());
+    }
+
+    @Override
+    public List<ProcessHandle> processes() {
+        return nodes().stream().map(HighwaterCluster::process).toList();
     }
 
     @Override
@@ -102,8 +111,7 @@ public final class HighwaterCluster implements ManagedCluster {
     }
 
     public ProcessHandle admin() {
-        return ProcessHandle.of(started().admin().pid())
-                .orElseThrow(() -> new BenchmarkFailure("Highwater's admin API has ended unexpectedly"));
+        return process(started().admin());
     }
 
     /** Runs the work while the broker is stopped by SIGSTOP. */
@@ -141,6 +149,11 @@ public final class HighwaterCluster implements ManagedCluster {
 
     private double counter(String name) {
         return meters(started().controller(1)).sum(name);
+    }
+
+    private static ProcessHandle process(NodeProcess node) {
+        return ProcessHandle.of(node.pid())
+                .orElseThrow(() -> new BenchmarkFailure("Highwater's " + node + " has ended unexpectedly"));
     }
 
     private TemporaryCluster started() {

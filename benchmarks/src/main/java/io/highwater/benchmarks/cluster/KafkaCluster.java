@@ -19,13 +19,13 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
 import org.springframework.util.FileSystemUtils;
 
 /** Apache Kafka, with the settings and JVM flags that it ships with. */
 public final class KafkaCluster implements ManagedCluster {
     private static final int CONTROLLER = 0;
-    private static final List<Integer> NODES = List.of(CONTROLLER, 1, 2, 3);
     private static final InetAddress HOST = InetAddress.getLoopbackAddress();
     private static final List<String> START_SCRIPT_FLAGS = List.of(
             "-Xms1g",
@@ -41,41 +41,45 @@ public final class KafkaCluster implements ManagedCluster {
     private final Path directory;
     private final String classpath;
     private final int controllerPort;
+    private final List<Integer> brokers;
+    private final List<Integer> nodes;
     private final Optional<LocalCertificates> certificates;
     private final Map<Integer, Process> processes = new ConcurrentHashMap<>();
     private boolean closed;
 
     /** Broker N listens on {@code controllerPort + N}. */
-    public KafkaCluster(Path directory, String classpath, int controllerPort, boolean tls) {
+    public KafkaCluster(Path directory, String classpath, int controllerPort, int brokerCount, boolean tls) {
         this.directory = directory;
         this.classpath = classpath;
         this.controllerPort = controllerPort;
+        this.brokers = ManagedCluster.firstBrokers(brokerCount);
+        this.nodes = Stream.concat(Stream.of(CONTROLLER), brokers.stream()).toList();
         this.certificates = tls ? Optional.of(LocalCluster.in(directory).certificates()) : Optional.empty();
     }
 
     @Override
     public void start() {
-        NODES.forEach(this::requireFreePort);
+        nodes.forEach(this::requireFreePort);
         certificates.ifPresent(own -> own.cover(List.of()));
         String clusterId = Uuid.randomUuid().toString();
-        for (int node : NODES) {
+        for (int node : nodes) {
             writeSettings(node);
             launch(node, List.of(), "kafka.tools.StorageTool", "format", "--cluster-id=" + clusterId, "-c");
         }
-        for (int node : NODES) {
+        for (int node : nodes) {
             if (Patience.get("Kafka to format its storage", process(node).onExit())
                             .exitValue()
                     != 0) {
                 throw failed(node);
             }
         }
-        NODES.forEach(this::launchServer);
-        NODES.forEach(this::awaitListening);
+        nodes.forEach(this::launchServer);
+        nodes.forEach(this::awaitListening);
     }
 
     @Override
     public String bootstrapServers() {
-        return BROKERS.stream().map(this::address).collect(Collectors.joining(","));
+        return brokers.stream().map(this::address).collect(Collectors.joining(","));
     }
 
     @Override
@@ -86,6 +90,16 @@ public final class KafkaCluster implements ManagedCluster {
     @Override
     public ProcessHandle broker(int id) {
         return process(id).toHandle();
+    }
+
+    @Override
+    public List<Integer> brokers() {
+        return brokers;
+    }
+
+    @Override
+    public List<ProcessHandle> processes() {
+        return nodes.stream().map(node -> process(node).toHandle()).toList();
     }
 
     @Override
@@ -104,7 +118,7 @@ public final class KafkaCluster implements ManagedCluster {
         closed = true;
         processes.values().forEach(Process::destroyForcibly);
         processes.values().forEach(process -> Patience.get("Kafka to end", process.onExit()));
-        for (int node : NODES) {
+        for (int node : nodes) {
             FileSystemUtils.deleteRecursively(dataDirectory(node));
         }
     }
@@ -123,7 +137,7 @@ public final class KafkaCluster implements ManagedCluster {
         settings.setProperty("controller.quorum.voters", CONTROLLER + "@" + address(CONTROLLER));
         settings.setProperty("log.dirs", dataDirectory(node).toString());
         // Kafka would remove a deleted topic's files a minute later, in the middle of another round.
-        settings.setProperty("log.segment.delete.delay.ms", "500");
+        settings.setProperty("log.segment.delete.delay.ms", "100");
         settings.setProperty("log.initial.task.delay.ms", "500");
         try {
             Files.createDirectories(directory);
