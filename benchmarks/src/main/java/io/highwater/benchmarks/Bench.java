@@ -76,7 +76,8 @@ final class Bench {
     }
 
     private ManagedCluster cluster(Options.Product product, Options options, Path project) throws IOException {
-        ClusterOptions plain = ClusterOptions.defaults().brokers(options.brokers()).under(parent);
+        ClusterOptions plain =
+                ClusterOptions.defaults().brokers(options.brokers()).under(parent);
         return switch (product) {
             case HIGHWATER ->
                 new HighwaterCluster(

@@ -111,8 +111,7 @@ public final class Benchmark {
 
     private Figures round(Contender contender, Scenario scenario, boolean reported) {
         activity = scenario.name() + " on " + contender.name() + (reported ? "" : " (warm-up)");
-        Workload.Round round = new Workload.Round(
-                scenario.duration(), options.roundLimitBytes() / Payloads.SIZE_BYTES, payloads, reported);
+        Workload.Round round = new Workload.Round(scenario.duration(), options.roundLimitBytes(), payloads, reported);
         Figures figures = contender.inRound(() -> scenario.workload().run(contender, round));
         progress(activity + ": " + figures);
         return figures;

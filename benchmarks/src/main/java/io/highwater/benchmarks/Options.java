@@ -44,8 +44,8 @@ final class Options {
     @Parameters(
             paramLabel = "WORKLOAD",
             description = {
-                "produce: produce-large, produce-defaults",
-                "consume",
+                "produce: produce-large, produce-defaults, produce-small",
+                "consume: consume-live, consume-backlog, consume-disk",
                 "latency: latency-10k, latency-wide, latency-1k",
                 "commits: commits-16, commits-1",
                 "transactions: transactions-16, transactions-1",
@@ -128,7 +128,7 @@ final class Options {
         if (bootstrap.isPresent() && only.isPresent()) {
             throw new IllegalArgumentException("--bootstrap starts no system, so leave out --only.");
         }
-        List<Scenario> scenarios = Scenario.select(workloads);
+        List<Scenario> scenarios = Scenario.select(workloads, bootstrap.isEmpty(), replicationFactor);
         if (tls
                 && (bootstrap.isPresent()
                         || scenarios.stream().map(Scenario::group).anyMatch(HIGHWATER_ONLY::contains))) {

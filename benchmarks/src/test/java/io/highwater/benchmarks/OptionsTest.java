@@ -24,7 +24,10 @@ class OptionsTest {
                 .containsExactly(
                         "produce-large",
                         "produce-defaults",
-                        "consume",
+                        "produce-small",
+                        "consume-live",
+                        "consume-backlog",
+                        "consume-disk",
                         "latency-10k",
                         "latency-wide",
                         "latency-1k",
@@ -44,7 +47,16 @@ class OptionsTest {
                 .allMatch(scenario ->
                         scenario.rounds() == 10 && scenario.duration().toSeconds() == 3)
                 .extracting(Scenario::name)
-                .containsExactly("produce-large", "produce-defaults", "leader-frozen");
+                .containsExactly("produce-large", "produce-defaults", "produce-small", "leader-frozen");
+    }
+
+    @Test
+    void aGroupLeavesOutWhatNeedsTheBrokersFilesOnAnotherCluster() {
+        assertThat(scenarios("consume", "--bootstrap=127.0.0.1:9092"))
+                .extracting(Scenario::name)
+                .containsExactly("consume-live", "consume-backlog");
+        assertThatThrownBy(() -> scenarios("consume-disk", "--bootstrap=127.0.0.1:9092"))
+                .hasMessageContaining("leave out --bootstrap");
     }
 
     @Test

@@ -21,8 +21,8 @@ class ScheduleTest {
 
     @Test
     void systemsTakeTurns() {
-        run(schedule(0), "consume", 2);
-        assertThat(log).containsExactly("A consume", "B consume", "A consume", "B consume");
+        run(schedule(0), "consume-live", 2);
+        assertThat(log).containsExactly("A consume-live", "B consume-live", "A consume-live", "B consume-live");
     }
 
     @Test

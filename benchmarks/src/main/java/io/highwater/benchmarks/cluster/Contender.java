@@ -160,7 +160,26 @@ public final class Contender implements AutoCloseable {
         return create(partitions, topic -> new NewTopic(topic, partitions, replicationFactor));
     }
 
-    /** The same, on the first three brokers however many there are. They lead in turn. */
+    /** The same, with further settings. */
+    public RoundTopic createTopic(int partitions, Map<String, String> settings) {
+        return create(partitions, topic -> new NewTopic(topic, partitions, replicationFactor).configs(settings));
+    }
+
+    /** The same, but returns with the cluster's answer, when the brokers may not have heard of the topic yet. */
+    public RoundTopic requestTopic(int partitions) {
+        return request(partitions, topic -> new NewTopic(topic, partitions, replicationFactor));
+    }
+
+    /** Drops the files of this round's topics from the page cache. */
+    public void dropFromPageCache() {
+        PageCache.drop(local.orElseThrow(), directoryNames);
+    }
+
+    public Admin admin() {
+        return admin;
+    }
+
+    /** Creates a topic on the first three brokers however many there are. They lead in turn. */
     public RoundTopic createTopicOnThreeBrokers(int partitions) {
         List<Integer> replicas = new ArrayList<>(ManagedCluster.BROKERS);
         Map<Integer, List<Integer>> placement = new HashMap<>();
@@ -190,6 +209,12 @@ public final class Contender implements AutoCloseable {
     }
 
     private RoundTopic create(int partitions, Function<String, NewTopic> layout) {
+        RoundTopic topic = request(partitions, layout);
+        awaitInSync(topic.name());
+        return topic;
+    }
+
+    private RoundTopic request(int partitions, Function<String, NewTopic> layout) {
         String topic = "benchmark-" + UUID.randomUUID();
         String minIsr = Integer.toString(replicationFactor < 3 ? 1 : replicationFactor / 2 + 1);
         NewTopic request = layout.apply(topic);
@@ -200,14 +225,13 @@ public final class Contender implements AutoCloseable {
         synchronized (this) {
             requireOpen();
             topics.add(topic);
-            Patience.get(
-                    name + " to create a topic",
-                    admin.createTopics(List.of(request)).all());
-        }
-        Uuid id = awaitInSync(topic).topicId();
-        synchronized (this) {
-            directoryNames.add(topic);
-            directoryNames.add(new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits()).toString());
+            var created = admin.createTopics(List.of(request));
+            Patience.get(name + " to create a topic", created.all());
+            if (local.isPresent()) {
+                Uuid id = Patience.get("a topic's id", created.topicId(topic));
+                directoryNames.add(topic);
+                directoryNames.add(new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits()).toString());
+            }
         }
         return new RoundTopic(this, topic, partitions);
     }

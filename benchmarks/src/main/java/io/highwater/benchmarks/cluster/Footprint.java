@@ -1,5 +1,6 @@
 package io.highwater.benchmarks.cluster;
 
+import java.io.File;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -30,11 +31,15 @@ public record Footprint(ManagedCluster cluster) {
 
     /** Whether any broker still has a directory whose name begins in one of these ways. */
     boolean holdsAny(List<String> beginnings) {
+        return directories(beginnings).findAny().isPresent();
+    }
+
+    Stream<File> directories(List<String> beginnings) {
         return cluster.brokers().stream()
                 .map(cluster::dataDirectory)
                 .flatMap(directory ->
-                        Stream.of(Objects.requireNonNull(directory.toFile().list())))
-                .anyMatch(entry -> beginnings.stream().anyMatch(entry::startsWith));
+                        Stream.of(Objects.requireNonNull(directory.toFile().listFiles())))
+                .filter(entry -> beginnings.stream().anyMatch(entry.getName()::startsWith));
     }
 
     Stream<ProcessHandle> brokers() {

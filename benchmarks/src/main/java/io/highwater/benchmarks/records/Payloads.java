@@ -8,32 +8,52 @@ import java.util.HexFormat;
 import java.util.SplittableRandom;
 
 /**
- * Record values of 1 KiB: a sequence number, then a slice of random bytes that the number selects. Making one costs
- * one copy, and no batch holds the same bytes twice, so nothing on the way can compress them.
+ * Record values of one size: a sequence number, then a slice of a pool that the number selects. Making one costs one
+ * copy, and no batch holds the same slice twice, so values compress no better than the pool does.
  */
 public final class Payloads {
+    /** The size of a value unless a workload chooses another. */
     public static final int SIZE_BYTES = 1024;
 
-    private static final int FILL_BYTES = SIZE_BYTES - Long.BYTES;
-    private static final int SLICES = 4099;
+    private static final int POOL_BYTES = 4099 * (SIZE_BYTES - Long.BYTES);
 
-    private final byte[] random = new byte[SLICES * FILL_BYTES];
-
+    private final byte[] pool;
     private final boolean text;
+    private final int fillBytes;
+    private final int slices;
 
+    /** Values of random bytes. */
     public Payloads(long seed) {
-        new SplittableRandom(seed).nextBytes(random);
-        text = false;
+        this(new byte[POOL_BYTES], false, SIZE_BYTES);
+        new SplittableRandom(seed).nextBytes(pool);
     }
 
-    private Payloads(byte[] binary) {
-        System.arraycopy(Base64.getEncoder().encode(binary), 0, random, 0, random.length);
-        text = true;
+    private Payloads(byte[] pool, boolean text, int sizeBytes) {
+        if (sizeBytes <= Long.BYTES || sizeBytes > POOL_BYTES) {
+            throw new IllegalArgumentException("A value cannot have " + sizeBytes + " bytes");
+        }
+        this.pool = pool;
+        this.text = text;
+        fillBytes = sizeBytes - Long.BYTES;
+        slices = POOL_BYTES / fillBytes;
+    }
+
+    public Payloads withSize(int sizeBytes) {
+        return new Payloads(pool, text, sizeBytes);
     }
 
     /** Values of the same size that are ASCII text: the number in hexadecimal, then letters, digits, + and /. */
     public Payloads asText() {
-        return new Payloads(random);
+        return new Payloads(Arrays.copyOf(Base64.getEncoder().encode(pool), POOL_BYTES), true, sizeBytes());
+    }
+
+    /** Values of the same size that are cut from lines of JSON, and so compress. */
+    public Payloads compressible() {
+        return new Payloads(JsonEvents.generate(sequenceOf(pool), POOL_BYTES), text, sizeBytes());
+    }
+
+    public int sizeBytes() {
+        return Long.BYTES + fillBytes;
     }
 
     public void fill(long sequence, byte[] value) {
@@ -46,7 +66,7 @@ public final class Payloads {
         } else {
             into.putLong(sequence);
         }
-        into.put(random, start(sequence), FILL_BYTES);
+        into.put(pool, start(sequence), fillBytes);
     }
 
     /** Negative if it has none. */
@@ -67,10 +87,10 @@ public final class Payloads {
 
     boolean matches(long sequence, byte[] value) {
         int start = start(sequence);
-        return Arrays.equals(value, Long.BYTES, SIZE_BYTES, random, start, start + FILL_BYTES);
+        return Arrays.equals(value, Long.BYTES, value.length, pool, start, start + fillBytes);
     }
 
-    private static int start(long sequence) {
-        return (int) (sequence % SLICES) * FILL_BYTES;
+    private int start(long sequence) {
+        return (int) (sequence % slices) * fillBytes;
     }
 }

@@ -1,26 +1,37 @@
 package io.highwater.benchmarks.workload;
 
-import io.highwater.benchmarks.cluster.Commands;
 import io.highwater.benchmarks.cluster.Contender;
 import io.highwater.benchmarks.cluster.RoundTopic;
 import io.highwater.benchmarks.report.Figures;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.TopicPartition;
 
-/** One consumer at full speed, through a freshly written backlog. Its size, not a duration, ends the round. */
-record Consume(int partitions, Map<String, Object> producerSettings) implements Workload {
-    private static final long BACKLOG_RECORDS = 1_000_000;
+/**
+ * Consumers at full speed, through a freshly written backlog. Its size, not a duration, ends the round. One consumer
+ * reads all partitions; of several, each reads one.
+ */
+record Consume(int partitions, long backlogRecords, int consumers, boolean fromDisk) implements Workload {
+    /** For all consumers together, so that they fit the client's heap. */
+    private static final int SHARED_FETCH_BYTES = 64 << 20;
+
+    @Override
+    public boolean canRun(boolean ownCluster, int replicationFactor) {
+        return ownCluster || !fromDisk;
+    }
 
     @Override
     public Figures run(Contender contender, Round round) {
         RoundTopic topic = contender.createTopic(partitions);
-        try (Writer writer = new Writer(topic, round.payloads(), producerSettings)) {
-            while (writer.sent() < Math.min(BACKLOG_RECORDS, round.maxRecords())) {
-                writer.send();
+        try (Writer writer = new Writer(topic, round.payloads(), Writer.LARGE_BATCHES)) {
+            writer.writeBacklog(
+                    Math.min(backlogRecords, round.maxRecords()), consumers == 1 ? writer::send : writer::sendInTurn);
+            if (fromDisk) {
+                contender.dropFromPageCache();
             }
-            writer.flush();
-            // Writing the backlog to disk is no part of reading it.
-            contender.local().ifPresent(cluster -> Commands.syncDisks());
-            Figures figures = read(topic, writer.sent());
+            Figures figures = read(topic, round);
             if (round.reported()) {
                 writer.verify();
             }
@@ -28,11 +39,26 @@ record Consume(int partitions, Map<String, Object> producerSettings) implements 
         }
     }
 
-    private static Figures read(RoundTopic topic, long records) {
-        try (Reader reader = new Reader(topic)) {
+    private Figures read(RoundTopic topic, Round round) {
+        Map<String, Object> settings = Map.of(
+                ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
+                Math.min(ConsumerConfig.DEFAULT_MAX_PARTITION_FETCH_BYTES, SHARED_FETCH_BYTES / consumers));
+        List<Reader> readers = Threads.map(
+                "the consumers to connect",
+                IntStream.range(0, consumers).boxed().toList(),
+                index -> new Reader(topic, share(topic, index), settings));
+        try {
             Meter meter = new Meter(topic.contender());
-            reader.read(records, record -> {});
-            return meter.stop(records);
+            Threads.forEach("the consumers", readers, reader -> reader.read(reader.backlog(), record -> {}));
+            return meter.stop(
+                    round.bytesOf(readers.stream().mapToLong(Reader::backlog).sum()));
+        } finally {
+            // Each waits for the fetch that it has under way.
+            Threads.forEach("the consumers to close", readers, Reader::close);
         }
+    }
+
+    private List<TopicPartition> share(RoundTopic topic, int consumer) {
+        return consumers == 1 ? topic.partitions() : List.of(topic.partitions().get(consumer % partitions));
     }
 }

@@ -2,7 +2,6 @@ package io.highwater.benchmarks.workload;
 
 import io.highwater.benchmarks.cluster.Contender;
 import io.highwater.benchmarks.cluster.Footprint;
-import io.highwater.benchmarks.records.Payloads;
 import io.highwater.benchmarks.report.Figures;
 import io.highwater.benchmarks.report.Metric;
 import java.time.Duration;
@@ -26,24 +25,24 @@ final class Meter {
         return Duration.ofNanos(System.nanoTime() - startNanos);
     }
 
-    Figures stop(long records) {
+    Figures stop(long bytes) {
         Duration elapsed = elapsed();
         Duration clientCpu = Footprint.cpuTime(ProcessHandle.current()).minus(clientCpuAtStart);
         Figures figures = new Figures()
-                .with(Metric.THROUGHPUT, megabytesPerSecond(records, elapsed))
-                .with(Metric.CLIENT_CPU, secondsPerGigabyte(records, clientCpu));
+                .with(Metric.THROUGHPUT, megabytesPerSecond(bytes, elapsed))
+                .with(Metric.CLIENT_CPU, secondsPerGigabyte(bytes, clientCpu));
         brokers.ifPresent(footprint -> figures.with(
                         Metric.BROKER_CPU,
-                        secondsPerGigabyte(records, footprint.cpuTime().minus(brokerCpuAtStart)))
+                        secondsPerGigabyte(bytes, footprint.cpuTime().minus(brokerCpuAtStart)))
                 .with(Metric.BROKER_MEMORY, footprint.largestResidentBytes() / 1e6));
         return figures;
     }
 
-    static double megabytesPerSecond(long records, Duration time) {
-        return records * Payloads.SIZE_BYTES / 1e6 / (time.toNanos() / 1e9);
+    static double megabytesPerSecond(long bytes, Duration time) {
+        return bytes / 1e6 / (time.toNanos() / 1e9);
     }
 
-    static double secondsPerGigabyte(long records, Duration cpuTime) {
-        return cpuTime.toNanos() / 1e9 / (records * Payloads.SIZE_BYTES / 1e9);
+    static double secondsPerGigabyte(long bytes, Duration cpuTime) {
+        return cpuTime.toNanos() / 1e9 / (bytes / 1e9);
     }
 }

@@ -7,14 +7,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 
-/** Reads all of a topic's partitions by assignment. */
+/** Reads a topic's partitions by assignment: all, unless it is given some. */
 final class Reader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
+    private static final Duration GLANCE = Duration.ofMillis(5);
 
     private final Map<TopicPartition, Long> ends;
     private final KafkaConsumer<byte[], byte[]> consumer;
@@ -24,12 +26,28 @@ final class Reader implements AutoCloseable {
     }
 
     Reader(RoundTopic topic, Map<String, Object> settings) {
-        List<TopicPartition> partitions = topic.partitions();
+        this(topic, topic.partitions(), settings);
+    }
+
+    Reader(RoundTopic topic, List<TopicPartition> partitions, Map<String, Object> settings) {
         consumer = topic.contender().consumer(settings);
         consumer.assign(partitions);
         partitions.forEach(partition -> consumer.seek(partition, 0));
         // Asking for the ends also connects to every leader, before anything is timed.
         ends = consumer.endOffsets(partitions);
+    }
+
+    /** How many records had been written when this reader was made. */
+    long backlog() {
+        return sum(ends);
+    }
+
+    /** Returns once that many records in all could be read. */
+    void awaitReadable(long records) {
+        Patience.until(
+                "all " + records + " records that were sent to be readable",
+                GLANCE,
+                () -> sum(consumer.endOffsets(ends.keySet())) >= records);
     }
 
     /** Reads up to where each partition ended when this reader was made, so that surplus records show too. */
@@ -40,8 +58,13 @@ final class Reader implements AutoCloseable {
     }
 
     void read(long records, Consumer<ConsumerRecord<byte[], byte[]>> action) {
+        read(() -> records, action);
+    }
+
+    /** The same, for a number that is known only later. */
+    void read(LongSupplier records, Consumer<ConsumerRecord<byte[], byte[]>> action) {
         long[] read = {0};
-        readUntil(() -> read[0] >= records, record -> {
+        readUntil(() -> read[0] >= records.getAsLong(), record -> {
             read[0]++;
             action.accept(record);
         });
@@ -50,6 +73,10 @@ final class Reader implements AutoCloseable {
     @Override
     public void close() {
         consumer.close();
+    }
+
+    private static long sum(Map<TopicPartition, Long> offsets) {
+        return offsets.values().stream().mapToLong(Long::longValue).sum();
     }
 
     private void readUntil(BooleanSupplier done, Consumer<ConsumerRecord<byte[], byte[]>> action) {

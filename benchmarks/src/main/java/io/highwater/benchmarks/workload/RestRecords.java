@@ -99,11 +99,11 @@ record RestRecords(int partitions, Map<String, Object> producerSettings) impleme
     private static Pass time(HighwaterCluster cluster, LongSupplier transfer) {
         Duration cpu = Footprint.cpuTime(cluster.admin());
         long startNanos = System.nanoTime();
-        long records = transfer.getAsLong();
+        long bytes = transfer.getAsLong() * Payloads.SIZE_BYTES;
         return new Pass(
-                Meter.megabytesPerSecond(records, Duration.ofNanos(System.nanoTime() - startNanos)),
+                Meter.megabytesPerSecond(bytes, Duration.ofNanos(System.nanoTime() - startNanos)),
                 Meter.secondsPerGigabyte(
-                        records, Footprint.cpuTime(cluster.admin()).minus(cpu)));
+                        bytes, Footprint.cpuTime(cluster.admin()).minus(cpu)));
     }
 
     private void onEachPartition(HighwaterCluster cluster, ObjIntConsumer<RestConnection> work) {

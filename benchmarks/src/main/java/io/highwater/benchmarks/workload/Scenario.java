@@ -6,6 +6,7 @@ import static io.highwater.benchmarks.workload.Failover.Fault.SLOW_DISK;
 import static io.highwater.benchmarks.workload.Failover.Fault.STOPPED;
 import static io.highwater.benchmarks.workload.Failover.Victim.FOLLOWER;
 import static io.highwater.benchmarks.workload.Failover.Victim.LEADER;
+import static io.highwater.benchmarks.workload.Writer.LARGE_BATCHES;
 
 import io.highwater.benchmarks.offences.Offence;
 import io.highwater.benchmarks.workload.Failover.Load;
@@ -21,7 +22,6 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 /** A workload as the command line names it, with the number and length of rounds that suit it. */
 public record Scenario(String name, Group group, Workload workload, int rounds, Duration duration) {
     private static final int PARTITIONS = 6;
-    private static final Map<String, Object> LARGE_BATCHES = Map.of(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
     private static final Produce LARGE = new Produce(PARTITIONS, LARGE_BATCHES);
     private static final Produce SMALL = new Produce(PARTITIONS, Map.of());
     private static final Produce GZIP = new Produce(PARTITIONS, Map.of(ProducerConfig.COMPRESSION_TYPE_CONFIG, "gzip"));
@@ -33,7 +33,10 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
     private static final List<Scenario> COMPARED = List.of(
             of("produce-large", Group.PRODUCE, LARGE, 5, 8),
             FULL_LOAD,
-            of("consume", Group.CONSUME, new Consume(PARTITIONS, LARGE_BATCHES), 3, 0),
+            of("produce-small", Group.PRODUCE, SMALL.withSize(100), 5, 4),
+            of("consume-live", Group.CONSUME, new ConsumeLive(PARTITIONS), 3, 4),
+            of("consume-backlog", Group.CONSUME, new Consume(PARTITIONS, 1_000_000, 1, false), 3, 0),
+            of("consume-disk", Group.CONSUME, new Consume(PARTITIONS, 1_000_000, 1, true), 3, 0),
             of("latency-10k", Group.LATENCY, new FixedRate(PARTITIONS, 10_000), 3, 5),
             of("latency-wide", Group.LATENCY, new FixedRate(300, 5_000), 3, 5),
             of("latency-1k", Group.LATENCY, new FixedRate(PARTITIONS, 1_000), 3, 5),
@@ -107,7 +110,7 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
                 throw new IllegalArgumentException(
                         "There is no workload '" + name + "'. Choose from "
                                 + ALL.stream().map(Scenario::name).collect(Collectors.joining(", "))
-                                + ", or the groups produce, latency, commits, transactions, joining, rest, failover and refusals.");
+                                + ", or the groups produce, consume, latency, commits, transactions, joining, rest, failover and refusals.");
             }
         }
         return ALL.stream()
@@ -115,6 +118,19 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
                         ? scenario.group.measuresSpeed()
                         : names.stream().anyMatch(scenario::answersTo))
                 .toList();
+    }
+
+    /** The same, less those that cannot run on such a cluster. To ask for one of those by its own name is an error. */
+    public static List<Scenario> select(List<String> names, boolean ownCluster, int replicationFactor) {
+        Map<Boolean, List<Scenario>> canRun = select(names).stream()
+                .collect(Collectors.partitioningBy(one -> one.workload.canRun(ownCluster, replicationFactor)));
+        for (Scenario scenario : canRun.getOrDefault(false, List.of())) {
+            if (names.contains(scenario.name)) {
+                throw new IllegalArgumentException(scenario.name + " cannot run on such a cluster: leave out "
+                        + (ownCluster ? "--replication-factor." : "--bootstrap."));
+            }
+        }
+        return canRun.getOrDefault(true, List.of());
     }
 
     public Scenario withRounds(int count) {

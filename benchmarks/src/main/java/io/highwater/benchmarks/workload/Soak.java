@@ -27,7 +27,7 @@ record Soak(List<Produce> loads) implements Workload {
         // Each reading covers the time since the one before.
         machine.getCpuLoad();
         long end = System.nanoTime() + round.duration().toNanos();
-        Round share = new Round(round.duration(), round.maxRecords() / loads.size(), round.payloads(), true);
+        Round share = new Round(round.duration(), round.maxBytes() / loads.size(), round.payloads(), true);
         CompletableFuture.allOf(loads.stream()
                         .map(load -> Threads.start(() -> repeat(load, contender, share, end)))
                         .toArray(CompletableFuture[]::new))
@@ -42,7 +42,7 @@ record Soak(List<Produce> loads) implements Workload {
     private static void repeat(Produce load, Contender contender, Round round, long endNanos) {
         for (long left = endNanos - System.nanoTime(); left > 0; left = endNanos - System.nanoTime()) {
             RoundTopic topic = contender.createTopic(load.partitions());
-            load.fill(topic, new Round(Duration.ofNanos(left), round.maxRecords(), round.payloads(), true));
+            load.fill(topic, new Round(Duration.ofNanos(left), round.maxBytes(), round.payloads(), true));
             contender.deleteTopic(topic.name());
         }
     }

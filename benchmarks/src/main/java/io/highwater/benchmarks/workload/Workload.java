@@ -27,6 +27,11 @@ public interface Workload {
         UNTIL_LEVEL
     }
 
+    /** @param ownCluster whether the benchmark started the cluster, and so has its files and chose its settings */
+    default boolean canRun(boolean ownCluster, int replicationFactor) {
+        return true;
+    }
+
     /** The cluster that it needs. A workload that changes anything runs alone. */
     default ClusterOptions cluster(ClusterOptions usual) {
         return usual;
@@ -34,8 +39,23 @@ public interface Workload {
 
     /**
      * @param duration the length of the timed part
-     * @param maxRecords ends a round at full speed early, so that disk use stays bounded
+     * @param maxBytes ends a round at full speed early, so that disk use stays bounded
      * @param reported false during warm-up, whose records need not be read back
      */
-    record Round(Duration duration, long maxRecords, Payloads payloads, boolean reported) {}
+    record Round(Duration duration, long maxBytes, Payloads payloads, boolean reported) {
+        /** Keeps record numbers within what the verifier can track. */
+        private static final long MAX_RECORDS = 1_000_000_000;
+
+        long maxRecords() {
+            return Math.min(MAX_RECORDS, maxBytes / payloads.sizeBytes());
+        }
+
+        long bytesOf(long records) {
+            return records * payloads.sizeBytes();
+        }
+
+        Round with(Payloads others) {
+            return new Round(duration, maxBytes, others, reported);
+        }
+    }
 }

@@ -11,8 +11,9 @@ class ArithmeticTest {
 
     @Test
     void countsDecimalMegabytesOfValues() {
-        assertThat(Meter.megabytesPerSecond(1_000_000, Duration.ofSeconds(8))).isCloseTo(128, within(1e-9));
-        assertThat(Meter.secondsPerGigabyte(2_000_000, Duration.ofMillis(10_240)))
+        assertThat(Meter.megabytesPerSecond(1_024_000_000, Duration.ofSeconds(8)))
+                .isCloseTo(128, within(1e-9));
+        assertThat(Meter.secondsPerGigabyte(2_048_000_000, Duration.ofMillis(10_240)))
                 .isCloseTo(5, within(1e-9));
     }
 
