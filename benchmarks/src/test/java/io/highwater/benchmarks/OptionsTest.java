@@ -51,6 +51,24 @@ class OptionsTest {
     }
 
     @Test
+    void wideWorkloadsRunBeforeAnyBrokerIsRestarted() {
+        assertThat(scenarios("leader-killed", "wide", "latency-1k"))
+                .extracting(Scenario::name)
+                .startsWith("latency-1k", "records-10b")
+                .endsWith("time-lookups", "leader-killed");
+    }
+
+    @Test
+    void noFollowerCatchesUpWhereThereIsOneReplica() {
+        assertThat(scenarios("wide", "--replication-factor=1"))
+                .extracting(Scenario::name)
+                .contains("retention")
+                .doesNotContain("catch-up");
+        assertThatThrownBy(() -> scenarios("catch-up", "--replication-factor=1"))
+                .hasMessageContaining("leave out --replication-factor");
+    }
+
+    @Test
     void aGroupLeavesOutWhatNeedsTheBrokersFilesOnAnotherCluster() {
         assertThat(scenarios("consume", "--bootstrap=127.0.0.1:9092"))
                 .extracting(Scenario::name)

@@ -139,6 +139,9 @@ public final class KafkaCluster implements ManagedCluster {
         // Kafka would remove a deleted topic's files a minute later, in the middle of another round.
         settings.setProperty("log.segment.delete.delay.ms", "100");
         settings.setProperty("log.initial.task.delay.ms", "500");
+        // It would look for records to delete every 5 minutes, and for logs to compact every 15 s: in no round at all.
+        settings.setProperty("log.retention.check.interval.ms", "1000");
+        settings.setProperty("log.cleaner.backoff.ms", "200");
         try {
             Files.createDirectories(directory);
             if (certificates.isPresent()) {

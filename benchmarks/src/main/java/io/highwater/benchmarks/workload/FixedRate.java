@@ -7,18 +7,25 @@ import io.highwater.benchmarks.records.Payloads;
 import io.highwater.benchmarks.report.Figures;
 import io.highwater.benchmarks.report.Metric;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
 /** A producer at a steady rate and a consumer that follows it: the time to the acknowledgement, and to the reader. */
-record FixedRate(int partitions, int recordsPerSecond) implements Workload {
+record FixedRate(int partitions, int recordsPerSecond, Map<String, Object> producerSettings) implements Workload {
+
+    FixedRate(int partitions, int recordsPerSecond) {
+        this(partitions, recordsPerSecond, Map.of());
+    }
 
     @Override
     public Figures run(Contender contender, Round round) {
         RoundTopic topic = contender.createTopic(partitions);
+        Map<String, Object> settings = new HashMap<>(producerSettings);
         // The client's default of 5 ms would hide most of what the brokers add.
-        try (Writer writer = new Writer(topic, round.payloads(), Map.of(ProducerConfig.LINGER_MS_CONFIG, 0))) {
+        settings.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+        try (Writer writer = new Writer(topic, round.payloads(), settings)) {
             Figures figures = measure(topic, writer, round.duration());
             if (round.reported()) {
                 writer.verify();

@@ -1,5 +1,6 @@
 package io.highwater.benchmarks.workload;
 
+import io.highwater.benchmarks.cluster.Commands;
 import io.highwater.benchmarks.cluster.Contender;
 import io.highwater.benchmarks.cluster.RoundTopic;
 import io.highwater.benchmarks.records.Keys;
@@ -7,7 +8,7 @@ import io.highwater.benchmarks.records.Payloads;
 import io.highwater.benchmarks.report.Figures;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.LongConsumer;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
@@ -15,8 +16,8 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 record Produce(
         int partitions, Map<String, Object> producerSettings, UnaryOperator<Payloads> values, Keys keys, int producers)
         implements Workload {
-    /** Unreported rounds warm the same code with these, and save the time that thousands take to create. */
-    private static final int MAX_WARM_UP_PARTITIONS = 300;
+    /** A wider topic takes longer to create and delete than its round does, so it serves for several. */
+    private static final int MAX_PARTITIONS_OF_A_NEW_TOPIC = 300;
 
     /** For all producers together, so that they fit the client's heap. */
     private static final long SHARED_BUFFER_BYTES = 64 << 20;
@@ -52,35 +53,59 @@ record Produce(
 
     @Override
     public Figures run(Contender contender, Round round) {
-        return fill(
-                contender.createTopic(round.reported() ? partitions : Math.min(partitions, MAX_WARM_UP_PARTITIONS)),
-                round.with(values.apply(round.payloads())));
+        Round own = round.with(values.apply(round.payloads()));
+        if (partitions <= MAX_PARTITIONS_OF_A_NEW_TOPIC) {
+            return fill(contender.createTopic(partitions), own);
+        }
+        RoundTopic topic = contender.standingTopic(() -> contender.createTopic(partitions));
+        Figures figures;
+        long earlierRecords;
+        try (Reader before = new Reader(topic)) {
+            earlierRecords = before.backlog();
+            figures = fill(topic, own, Optional.of(before));
+        }
+        // What this round leaves unwritten must not fall into the next, which belongs to the other system.
+        contender.local().ifPresent(cluster -> Commands.syncDisks());
+        if (earlierRecords > own.maxRecords() / 2) {
+            contender.dropStandingTopic();
+        }
+        return figures;
     }
 
     Figures fill(RoundTopic topic, Round round) {
-        Object acks = producerSettings.getOrDefault(ProducerConfig.ACKS_CONFIG, "all");
-        if (acks.equals("all")) {
-            return fill(topic, round, sent -> {}, sent -> {});
+        if (acks().equals("all")) {
+            return fill(topic, round, Optional.empty());
         }
-        // It comes first because it waits for the leaders, and with acks=0 nothing is sent again that came too early.
-        try (Reader watcher = new Reader(topic)) {
-            return fill(topic, round, acks.equals("0") ? watcher::awaitReadable : sent -> {}, watcher::awaitReadable);
+        // It also waits for the leaders: with acks=0, nothing is sent again that came too early.
+        try (Reader before = new Reader(topic)) {
+            return fill(topic, round, Optional.of(before));
         }
     }
 
-    private Figures fill(RoundTopic topic, Round round, LongConsumer timedWait, LongConsumer untimedWait) {
+    /** @param before made before the writes; needless if the topic is new and an acknowledged record is readable */
+    private Figures fill(RoundTopic topic, Round round, Optional<Reader> before) {
         try (Writers writers = new Writers(topic, round.payloads(), producerSettings, keys, producers)) {
+            Runnable awaitReadable = () -> before.ifPresent(one -> one.awaitReadable(one.backlog() + writers.sent()));
             long untimed = writers.sent();
-            untimedWait.accept(untimed);
+            awaitReadable.run();
             Meter meter = new Meter(topic.contender());
             writers.writeFor(round.duration(), round.maxRecords());
-            timedWait.accept(writers.sent());
+            if (acks().equals("0")) {
+                awaitReadable.run();
+            }
             Figures figures = meter.stop(round.bytesOf(writers.sent() - untimed));
-            untimedWait.accept(writers.sent());
+            awaitReadable.run();
             if (round.reported()) {
-                writers.verify();
+                try (Reader reader = new Reader(topic)) {
+                    before.ifPresent(reader::skipBacklogOf);
+                    writers.verify(reader);
+                }
             }
             return figures;
         }
+    }
+
+    private Object acks() {
+        return producerSettings.getOrDefault(ProducerConfig.ACKS_CONFIG, "all");
     }
 }

@@ -3,11 +3,13 @@ package io.highwater.benchmarks.workload;
 import io.highwater.benchmarks.cluster.Patience;
 import io.highwater.benchmarks.cluster.RoundTopic;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -30,7 +32,10 @@ final class Reader implements AutoCloseable {
     }
 
     Reader(RoundTopic topic, List<TopicPartition> partitions, Map<String, Object> settings) {
-        consumer = topic.contender().consumer(settings);
+        Map<String, Object> all = new HashMap<>(settings);
+        // Retention may have taken the first records.
+        all.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        consumer = topic.contender().consumer(all);
         consumer.assign(partitions);
         partitions.forEach(partition -> consumer.seek(partition, 0));
         // Asking for the ends also connects to every leader, before anything is timed.
@@ -40,6 +45,29 @@ final class Reader implements AutoCloseable {
     /** How many records had been written when this reader was made. */
     long backlog() {
         return sum(ends);
+    }
+
+    /** Passes over the backlog of a reader that was made earlier. */
+    void skipBacklogOf(Reader earlier) {
+        earlier.ends.forEach(consumer::seek);
+    }
+
+    /** Each partition's first record with that timestamp or a later one. Partitions that have none are left out. */
+    Map<TopicPartition, Long> offsetsAt(long epochMillis) {
+        Map<TopicPartition, Long> times = new HashMap<>();
+        ends.keySet().forEach(partition -> times.put(partition, epochMillis));
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        consumer.offsetsForTimes(times).forEach((partition, found) -> {
+            if (found != null) {
+                offsets.put(partition, found.offset());
+            }
+        });
+        return offsets;
+    }
+
+    /** How many records are gone from the beginnings of the partitions, by retention or by compaction. */
+    long removed() {
+        return sum(offsetsAt(0));
     }
 
     /** Returns once that many records in all could be read. */

@@ -68,8 +68,12 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
             // It leaves a fourth broker behind.
             of("move", Group.MOVE, new Move(PARTITIONS, 1_000), 3, 40));
 
-    private static final List<Scenario> ALL = Stream.concat(
-                    COMPARED.stream(), Stream.of(Offence.values()).map(Scenario::refusal))
+    private static final List<Scenario> ALL = Stream.of(
+                    COMPARED.stream().filter(scenario -> scenario.group.measuresSpeed()),
+                    WideScenarios.all().stream(),
+                    COMPARED.stream().filter(scenario -> !scenario.group.measuresSpeed()),
+                    Stream.of(Offence.values()).map(Scenario::refusal))
+            .flatMap(part -> part)
             .toList();
 
     public enum Group {
@@ -85,9 +89,10 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
         FAILOVER,
         /** Each needs a Highwater cluster that nothing else has used. */
         ALONE,
-        REFUSALS;
+        REFUSALS,
+        WIDE;
 
-        /** These run by default, and need warm JVMs. The others depend on timeouts, or have no rival to be fair to. */
+        /** These need warm JVMs. The others depend on timeouts, or have no rival to be fair to. */
         public boolean measuresSpeed() {
             return this != REST
                     && this != SOAK
@@ -103,19 +108,19 @@ public record Scenario(String name, Group group, Workload workload, int rounds, 
         }
     }
 
-    /** The scenarios with these names or in these groups; for no name, those that measure speed. */
+    /** The scenarios with these names or in these groups; for no name, those that measure speed, but for the wide ones. */
     public static List<Scenario> select(List<String> names) {
         for (String name : names) {
             if (ALL.stream().noneMatch(scenario -> scenario.answersTo(name))) {
                 throw new IllegalArgumentException(
                         "There is no workload '" + name + "'. Choose from "
                                 + ALL.stream().map(Scenario::name).collect(Collectors.joining(", "))
-                                + ", or the groups produce, consume, latency, commits, transactions, joining, rest, failover and refusals.");
+                                + ", or the groups produce, consume, latency, commits, transactions, joining, wide, rest, failover and refusals.");
             }
         }
         return ALL.stream()
                 .filter(scenario -> names.isEmpty()
-                        ? scenario.group.measuresSpeed()
+                        ? scenario.group.measuresSpeed() && scenario.group != Group.WIDE
                         : names.stream().anyMatch(scenario::answersTo))
                 .toList();
     }

@@ -8,6 +8,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** A thread for each client that blocks. */
 final class Threads {
@@ -19,11 +20,14 @@ final class Threads {
         return CompletableFuture.runAsync(work, NEW_THREAD);
     }
 
+    static <R> CompletableFuture<R> supply(Supplier<R> work) {
+        return CompletableFuture.supplyAsync(work, NEW_THREAD);
+    }
+
     /** Works on all at once, and waits for as long as that takes: the work must have limits of its own. */
     static <T, R> List<R> map(String what, List<T> items, Function<T, R> work) {
-        List<CompletableFuture<R>> running = items.stream()
-                .map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), NEW_THREAD))
-                .toList();
+        List<CompletableFuture<R>> running =
+                items.stream().map(item -> supply(() -> work.apply(item))).toList();
         try {
             CompletableFuture.allOf(running.toArray(CompletableFuture[]::new)).join();
         } catch (CompletionException e) {

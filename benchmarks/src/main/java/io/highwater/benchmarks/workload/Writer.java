@@ -137,14 +137,18 @@ final class Writer implements AutoCloseable {
         return readBack(topic, verifier, Keys.NONE);
     }
 
-    static Verifier readBack(RoundTopic topic, Verifier verifier, Keys keys) {
+    private static Verifier readBack(RoundTopic topic, Verifier verifier, Keys keys) {
         try (Reader reader = new Reader(topic)) {
-            reader.readToEnd(record -> {
-                if (!FreshClient.wrote(record)) {
-                    verifier.accept(record.partition(), record.offset(), record.value(), record.key(), keys);
-                }
-            });
+            return readBack(reader, verifier, keys);
         }
+    }
+
+    static Verifier readBack(Reader reader, Verifier verifier, Keys keys) {
+        reader.readToEnd(record -> {
+            if (!FreshClient.wrote(record)) {
+                verifier.accept(record.partition(), record.offset(), record.value(), record.key(), keys);
+            }
+        });
         return verifier;
     }
 

@@ -39,9 +39,10 @@ final class Writers implements AutoCloseable {
         });
     }
 
-    void verify() {
+    /** Checks all that the reader has yet to read against what was sent. */
+    void verify(Reader reader) {
         long[] sent = writers.stream().mapToLong(Writer::sent).toArray();
-        Writer.readBack(topic, Verifier.exactlyOnce(payloads, sent, topic.partitionCount()), keys)
+        Writer.readBack(reader, Verifier.exactlyOnce(payloads, sent, topic.partitionCount()), keys)
                 .finish();
     }
 
