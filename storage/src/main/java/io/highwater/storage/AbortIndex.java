@@ -44,7 +44,7 @@ final class AbortIndex {
             long high = search.position() > segment.baseOffset() ? segment.aborts() : 0;
             while (high - next > SLOTS_PER_READ) {
                 long middle = (next + high) >>> 1;
-                List<AbortedTransaction> probe = read(file, middle, 1);
+                List<AbortedTransaction> probe = read(file, segment, middle, 1);
                 if (probe.isEmpty()) {
                     return false;
                 } else if (probe.get(0).markerOffset() < search.position()) {
@@ -55,7 +55,7 @@ final class AbortIndex {
             }
             while (next < segment.aborts() && !search.isComplete()) {
                 List<AbortedTransaction> some =
-                        read(file, next, (int) Math.min(SLOTS_PER_READ, segment.aborts() - next));
+                        read(file, segment, next, (int) Math.min(SLOTS_PER_READ, segment.aborts() - next));
                 if (some.isEmpty()) {
                     return false;
                 }
@@ -72,7 +72,7 @@ final class AbortIndex {
         try (DiskFile file = slots.open(disk)) {
             for (long next = 0; next < segment.aborts(); next += SLOTS_PER_READ) {
                 int count = (int) Math.min(SLOTS_PER_READ, segment.aborts() - next);
-                if (slots.read(file, next, count).size() < count) {
+                if (read(file, segment, next, count).size() < count) {
                     return false;
                 }
             }
@@ -82,9 +82,19 @@ final class AbortIndex {
         }
     }
 
-    private List<AbortedTransaction> read(DiskFile file, long firstSlot, int count) throws IOException {
+    /** Up to the first slot that is missing, bad or impossible. */
+    private List<AbortedTransaction> read(DiskFile file, Segment segment, long firstSlot, int count)
+            throws IOException {
         return slots.read(file, firstSlot, count).stream()
                 .map(in -> new AbortedTransaction(in.getLong(), in.getLong(), in.getLong(), in.getLong()))
+                .takeWhile(one -> isPossibleIn(segment, one))
                 .toList();
+    }
+
+    /** A search goes on from the marker and ends by the stable offset, so either could make it miss later aborts. */
+    private static boolean isPossibleIn(Segment segment, AbortedTransaction one) {
+        return Malformed.rising(segment.baseOffset(), one.markerOffset(), segment.endOffset() - 1)
+                && Malformed.rising(one.firstOffset(), one.markerOffset())
+                && Malformed.rising(one.stableOffset(), one.markerOffset() + 1);
     }
 }

@@ -83,7 +83,9 @@ final class Catalog implements Closeable {
             }
         }
         for (PartitionId partition : partitions()) {
-            entry(partition).requireWellFormed();
+            LogState state = entry(partition).requireWellFormed();
+            // Every later replay would leave out the log's entries up to there.
+            Malformed.unless(state.journalPosition <= checkpoint.syncedThrough(), "a log's place in the journal");
         }
         return complete;
     }

@@ -21,7 +21,7 @@ record CatalogEntry(ByteBuffer bytes) {
         body.writeBytes(lastBlock);
         CatalogEntry entry = of(partition, body.toByteArray());
         // Only in tests, where it shows that no state that can arise would be taken for damage at the next start.
-        assert entry.requireWellFormed();
+        assert entry.requireWellFormed().endOffset() == state.endOffset();
         return entry;
     }
 
@@ -47,12 +47,13 @@ record CatalogEntry(ByteBuffer bytes) {
         return sizeBytes() == KEY_END;
     }
 
-    /** Returns true, or throws {@link Malformed}. */
-    boolean requireWellFormed() {
+    /** Returns its state, or throws {@link Malformed}. */
+    LogState requireWellFormed() {
+        Malformed.unless(bytes.getInt(KEY_END - Integer.BYTES) >= 0, "a partition");
         ByteBuffer in = bytes.duplicate().position(KEY_END);
         LogState state = Malformed.ifShort(() -> LogState.readFrom(in));
         Malformed.unless(in.remaining() == state.active.sizeBytes() % Disk.BLOCK_BYTES, "a log's last block");
-        return true;
+        return state;
     }
 
     LogState state() {

@@ -43,7 +43,7 @@ record Checkpoint(
                 new Checkpoint(in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.get() != 0);
         Malformed.unless(
                 Malformed.rising(1, read.journalBytes)
-                        && Malformed.rising(read.replayFrom, read.syncedThrough)
+                        && Malformed.rising(read.replayFrom, read.syncedThrough, read.replayFrom + read.journalBytes)
                         && Malformed.rising(read.uptimeMillis)
                         && (read.journalBytes | read.replayFrom) % Disk.BLOCK_BYTES == 0,
                 "a checkpoint");

@@ -77,10 +77,17 @@ final class EpochHistory {
         }
     }
 
-    static EpochHistory readFrom(ByteBuffer in) {
+    static EpochHistory readFrom(ByteBuffer in, long endOffset) {
         List<Start> starts = new ArrayList<>();
+        Start last = null;
         for (int left = in.getInt(); left > 0; left--) {
-            starts.add(new Start(in.getInt(), in.getLong()));
+            Start next = new Start(in.getInt(), in.getLong());
+            Malformed.unless(
+                    Malformed.rising(next.offset(), endOffset - 1)
+                            && (last == null || (last.epoch() < next.epoch() && last.offset() < next.offset())),
+                    "the start of an epoch");
+            starts.add(next);
+            last = next;
         }
         return new EpochHistory(List.copyOf(starts));
     }

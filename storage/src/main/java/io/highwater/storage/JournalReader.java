@@ -73,7 +73,7 @@ final class JournalReader implements Closeable {
      */
     boolean isIntact() throws IOException {
         long end = read((partition, position) -> null, (change, position) -> {});
-        if (malformed || file.sizeBytes() < checkpoint.journalBytes() || end < checkpoint.syncedThrough()) {
+        if (malformed || file.sizeBytes() != checkpoint.journalBytes() || end < checkpoint.syncedThrough()) {
             return false;
         }
         for (long at = 0; at < checkpoint.journalBytes(); at += Disk.BLOCK_BYTES) {

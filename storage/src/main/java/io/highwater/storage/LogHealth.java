@@ -50,7 +50,7 @@ final class LogHealth {
         long offset = damaged() || flaw == null ? damagedFrom : flaw.offset();
         Segment segment = log.stored.extent().segmentHolding(offset);
         return offset >= segment.endOffset()
-                || segment.sizeBytes() <= shard.shared.headroom().spareBytes();
+                || log.stored.fileBytes(segment) <= shard.shared.headroom().spareBytes();
     }
 
     /** A read met bad bytes. */

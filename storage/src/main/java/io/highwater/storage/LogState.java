@@ -179,9 +179,9 @@ final class LogState {
         }
         state.closed = List.copyOf(closed);
         state.active = Segment.readFrom(in);
-        state.epochs = EpochHistory.readFrom(in);
-        state.producers = Producers.readFrom(in);
-        state.transactions = TransactionIndex.readFrom(in, state.producers);
+        state.epochs = EpochHistory.readFrom(in, state.endOffset());
+        state.producers = Producers.readFrom(in, state.endOffset());
+        state.transactions = TransactionIndex.readFrom(in, state.producers, state.endOffset());
         state.requireConsistent();
         return state;
     }
@@ -195,6 +195,10 @@ final class LogState {
         Malformed.unless(Malformed.rising(firstBaseOffset(), startOffset, endOffset()), "a log's start");
         Malformed.unless(Malformed.rising(startOffset, highWatermark, endOffset()), "a high watermark");
         Malformed.unless(damagedFrom >= 0 && Malformed.rising(journalPosition), "a place in a log");
-        Malformed.unless(compaction.swapPending >= CompactionState.NO_SWAP, "a swap");
+        Malformed.unless(Malformed.rising(compaction.compactedOffset, endOffset()), "the end of what is compacted");
+        Malformed.unless(
+                compaction.swapPending == CompactionState.NO_SWAP
+                        || closed.stream().anyMatch(segment -> segment.baseOffset() == compaction.swapPending),
+                "a swap");
     }
 }

@@ -8,7 +8,7 @@ final class Malformed extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     /** Offsets, sizes and positions stay below this, so that their sums do not overflow. */
-    private static final long LIMIT = 1L << 62;
+    static final long LIMIT = 1L << 62;
 
     private Malformed(String what) {
         super(what);

@@ -108,7 +108,7 @@ final class ProducerSnapshots {
         }
         try {
             Snapshot snapshot =
-                    Malformed.ifShort(() -> new Snapshot(Segment.readFrom(bytes), Producers.readFrom(bytes)));
+                    Malformed.ifShort(() -> new Snapshot(Segment.readFrom(bytes), Producers.readFrom(bytes, offset)));
             return snapshot.place().endOffset() == offset ? snapshot : null;
         } catch (Malformed e) {
             return null;

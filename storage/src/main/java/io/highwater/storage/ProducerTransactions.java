@@ -36,7 +36,12 @@ record ProducerTransactions(long openOffset, long markerNumber, long markerOffse
         }
     }
 
-    static ProducerTransactions readFrom(ByteBuffer in) {
-        return in.get() == 0 ? NONE : new ProducerTransactions(in.getLong(), in.getLong(), in.getLong(), in.getInt());
+    static ProducerTransactions readFrom(ByteBuffer in, long endOffset) {
+        ProducerTransactions read =
+                in.get() == 0 ? NONE : new ProducerTransactions(in.getLong(), in.getLong(), in.getLong(), in.getInt());
+        Malformed.unless(
+                Malformed.rising(read.openOffset + 1, endOffset) && Malformed.rising(read.markerOffset + 1, endOffset),
+                "a producer's transaction");
+        return read;
     }
 }

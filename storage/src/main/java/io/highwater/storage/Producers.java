@@ -266,7 +266,8 @@ final class Producers {
         }
     }
 
-    static Producers readFrom(ByteBuffer in) {
+    /** Of a log that ends at the offset. */
+    static Producers readFrom(ByteBuffer in, long endOffset) {
         Producers producers = new Producers();
         producers.forgotAny = in.get() != 0;
         for (int left = in.getInt(); left > 0; left--) {
@@ -275,10 +276,18 @@ final class Producers {
             producer.epoch = in.getShort();
             producer.lastWriteMillis = in.getLong();
             producer.lastTimestamp = in.getLong();
-            producer.transactions = ProducerTransactions.readFrom(in);
+            producer.transactions = ProducerTransactions.readFrom(in, endOffset);
             producer.sequenceUnknown = in.get() != 0;
-            for (int batches = in.get(); batches > 0; batches--) {
-                producer.batches.add(new Remembered(in.getInt(), in.getInt(), in.getLong(), in.getLong()));
+            int batches = in.get();
+            Malformed.unless(Malformed.rising(batches, REMEMBERED_BATCHES), "a producer's count of batches");
+            for (; batches > 0; batches--) {
+                Remembered batch = new Remembered(in.getInt(), in.getInt(), in.getLong(), in.getLong());
+                // A retry is acknowledged with these offsets.
+                Malformed.unless(
+                        Malformed.rising(
+                                batch.baseOffset(), batch.baseOffset() + batch.lastOffsetDelta(), endOffset - 1),
+                        "a producer's batch");
+                producer.batches.add(batch);
             }
         }
         return producers;

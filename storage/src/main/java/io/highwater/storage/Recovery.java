@@ -60,7 +60,7 @@ final class Recovery {
             loadLogs(!checkpoint.journalSpent());
         } else {
             // A killed process may have left frames in the page cache, and nothing may be built on those.
-            SmallFiles.cutAndSync(disk, journalFile, checkpoint.journalBytes());
+            SmallFiles.cutAndSync(disk, journalFile, Long.MAX_VALUE);
             try (JournalReader journal = new JournalReader(disk, journalFile, checkpoint)) {
                 loadLogs(!journal.isIntact());
                 writtenOutAt = checkpoint.replayFrom();
@@ -121,10 +121,14 @@ final class Recovery {
 
     private void checkLengths(StoredLog log) throws IOException {
         for (Segment segment : log.state.segments()) {
-            if (segment.endOffset() <= log.state.damagedFrom
-                    && disk.sizeBytes(log.files.file(segment.baseOffset(), LogFiles.SEGMENT)) < segment.sizeBytes()) {
-                log.state.markDamagedFrom(reader.firstBadOffset(log.files, segment));
-                stored.markDirty(log);
+            long fileBytes = disk.sizeBytes(log.files.file(segment.baseOffset(), LogFiles.SEGMENT));
+            if (fileBytes < segment.sizeBytes()) {
+                log.shortFile = Segment.unread(segment.baseOffset(), fileBytes);
+                if (segment.endOffset() <= log.state.damagedFrom) {
+                    log.state.markDamagedFrom(reader.firstBadOffset(log.files, segment));
+                    stored.markDirty(log);
+                }
+                return;
             }
         }
     }

@@ -82,7 +82,8 @@ record Segment(long baseOffset, long endOffset, long sizeBytes, long maxTimestam
 
     private boolean isPossible() {
         return Malformed.rising(baseOffset, endOffset)
-                && Malformed.rising(aborts, sizeBytes)
+                && Malformed.rising(sizeBytes)
+                && Malformed.rising(aborts, sizeBytes / BatchFormat.HEADER_BYTES)
                 && (baseOffset == endOffset) == (sizeBytes == 0);
     }
 }

@@ -24,6 +24,9 @@ final class SegmentAppender implements Closeable {
         /** The bytes after the last block boundary, which the next write begins with. */
         byte[] lastBlock = new byte[0];
 
+        /** The file has lost whole blocks, or never had them. A write would lengthen it to a size that nothing proves. */
+        boolean endsEarly;
+
         OpenSegment(DiskFile file) {
             this.file = file;
         }
@@ -59,7 +62,9 @@ final class SegmentAppender implements Closeable {
             log.state.active = Segment.empty(log.unwritten.get(0).baseOffset());
         }
         // Notices a file that has lost bytes, and puts a missing directory back, before a roll builds on either.
-        openActive(log);
+        if (openActive(log).endsEarly) {
+            roll(log);
+        }
         for (int next = 0; next < log.unwritten.size(); ) {
             if (!fitsActive(log, log.unwritten.get(next))) {
                 roll(log);
@@ -151,7 +156,7 @@ final class SegmentAppender implements Closeable {
 
     /** Puts the catalog's copy of the last block back, in case a later write of that block was torn. */
     void restoreLastBlock(StoredLog log, ByteBuffer bytes) throws IOException {
-        if (bytes.hasRemaining()) {
+        if (bytes.hasRemaining() && !openActive(log).endsEarly) {
             OpenSegment segment = openActive(log);
             segment.lastBlock = new byte[bytes.remaining()];
             bytes.get(segment.lastBlock);
@@ -173,12 +178,14 @@ final class SegmentAppender implements Closeable {
         disk.createDirectories(log.files.directory());
         segment = new OpenSegment(disk.open(log.activeFile(), Disk.Access.WRITE_BLOCKS));
         open.put(log, segment);
-        if (segment.file.sizeBytes() < active.sizeBytes() && log.state.damagedFrom >= active.endOffset()) {
+        long fileBytes = segment.file.sizeBytes();
+        segment.endsEarly = fileBytes < Blocks.floor(active.sizeBytes());
+        if (fileBytes < active.sizeBytes() && log.state.damagedFrom >= active.endOffset()) {
             log.state.markDamagedFrom(reader.firstBadOffset(log.files, active));
             onDamage.accept(log);
         }
         segment.lastBlock = new byte[(int) (active.sizeBytes() % Disk.BLOCK_BYTES)];
-        if (segment.lastBlock.length > 0) {
+        if (segment.lastBlock.length > 0 && !segment.endsEarly) {
             segment.file.read(staging.clear().limit(Disk.BLOCK_BYTES), Blocks.floor(active.sizeBytes()));
             staging.get(0, segment.lastBlock, 0, Math.min(segment.lastBlock.length, staging.position()));
         }

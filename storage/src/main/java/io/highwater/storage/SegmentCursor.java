@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks the batches of one segment file through a window, and lets no batch pass unchecked. */
 final class SegmentCursor implements Closeable {
+    private static final String ENDS_WITHIN_BATCH = "the file ends within a batch";
+
     private final IntFunction<Chunk> memory;
     private final Path path;
     private final DiskFile file;
@@ -92,7 +94,19 @@ final class SegmentCursor implements Closeable {
         if (size < BatchFormat.HEADER_BYTES || size > BatchFormat.MAX_BYTES) {
             throw damaged("a batch's length is impossible");
         }
+        // Before a larger window is taken for it. The limit is a stored number too.
+        if (size > windowBytes && passed.sizeBytes() + size > fileBytes()) {
+            throw damaged(ENDS_WITHIN_BATCH);
+        }
         return size;
+    }
+
+    private long fileBytes() throws DamagedBytes {
+        try {
+            return file.sizeBytes();
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
     }
 
     /** Whether the next batch is in the window already, right after this one, and has at most that many bytes. */
@@ -141,12 +155,12 @@ final class SegmentCursor implements Closeable {
             try {
                 file.read(loaded, windowStart);
             } catch (IOException e) {
-                throw damaged("it cannot be read (" + e.getMessage() + ")");
+                throw unreadable(e);
             }
             loaded.limit((int) Math.min(loaded.position(), limitBytes - windowStart));
         }
         if (neededEnd > windowStart + loaded.limit()) {
-            throw damaged("the file ends within a batch");
+            throw damaged(ENDS_WITHIN_BATCH);
         }
     }
 
@@ -154,6 +168,10 @@ final class SegmentCursor implements Closeable {
         Chunk outgrown = window;
         window = memory.apply(minBytes);
         outgrown.release();
+    }
+
+    private DamagedBytes unreadable(IOException cause) {
+        return damaged("it cannot be read (" + cause.getMessage() + ")");
     }
 
     private DamagedBytes damaged(String what) {

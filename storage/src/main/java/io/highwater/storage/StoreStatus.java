@@ -14,6 +14,9 @@ final class StoreStatus {
     private static final Logger LOG = LoggerFactory.getLogger(StoreStatus.class);
     private static final long NEVER = Long.MIN_VALUE;
 
+    /** Leaves the clock room to run without passing what a checkpoint may hold. */
+    private static final long MOST_RESUMED_MILLIS = Malformed.LIMIT / 2;
+
     private final Consumer<Throwable> onDiskFailure;
     private final AtomicBoolean failed = new AtomicBoolean();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -65,7 +68,7 @@ final class StoreStatus {
     }
 
     void resumeAt(long storedUptimeMillis) {
-        uptimeMillis.set(storedUptimeMillis);
+        uptimeMillis.set(Math.min(storedUptimeMillis, MOST_RESUMED_MILLIS));
     }
 
     /** Null until the first tick. */

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One incarnation of a log, as the segment writer sees it. Other threads use only its names, its policy, its extent,
@@ -30,6 +31,9 @@ final class StoredLog {
 
     /** Set by the log's loop. */
     volatile LogPolicy policy = LogPolicy.INITIAL;
+
+    /** The first file that recovery found shorter than its segment, until the next cut. */
+    volatile @Nullable Segment shortFile;
 
     private int generation;
     private int cuts;
@@ -77,6 +81,12 @@ final class StoredLog {
         return extent;
     }
 
+    /** The length of the segment's file, as far as that is known without asking the disk. */
+    long fileBytes(Segment segment) {
+        Segment file = shortFile;
+        return (file != null && file.baseOffset() == segment.baseOffset() ? file : segment).sizeBytes();
+    }
+
     /** Lets readers see what the files hold now. */
     synchronized void publish() {
         extent = Extent.of(state, generation);
@@ -114,6 +124,7 @@ final class StoredLog {
     synchronized void outdateExtent() {
         generation++;
         cuts++;
+        shortFile = null;
     }
 
     /** Calls off the pass of compaction that is under way, as a cut does. */

@@ -96,10 +96,15 @@ final class TransactionIndex {
         }
     }
 
-    static TransactionIndex readFrom(ByteBuffer in, Producers producers) {
+    static TransactionIndex readFrom(ByteBuffer in, Producers producers, long endOffset) {
         TransactionIndex index = of(producers);
-        for (int left = in.getInt(); left > 0; left--) {
-            index.unsettled.add(new Unsettled(in.getLong(), in.getLong()));
+        int count = in.getInt();
+        Malformed.unless(Malformed.rising(count, MAX_UNSETTLED), "a count of markers");
+        for (; count > 0; count--) {
+            Unsettled one = new Unsettled(in.getLong(), in.getLong());
+            // One beyond the end would hold the stable offset back until the log got there.
+            Malformed.unless(Malformed.rising(one.oldestOpenOffset(), one.markerOffset(), endOffset - 1), "a marker");
+            index.unsettled.add(one);
         }
         return index;
     }

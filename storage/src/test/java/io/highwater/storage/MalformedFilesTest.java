@@ -3,6 +3,7 @@ package io.highwater.storage;
 import static io.highwater.storage.SimulatedStore.A;
 import static io.highwater.storage.SimulatedStore.DATA;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.highwater.metadata.refusal.ErrorCode;
 import io.highwater.storage.disk.Disk;
@@ -10,7 +11,10 @@ import io.highwater.storage.disk.DiskFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,6 +22,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Files whose checksums hold, but whose content is impossible. The log has two segments, and an index for the first. */
 class MalformedFilesTest {
+    // Places in the catalog.
+    private static final int JOURNAL_SIZE = 25;
+    private static final int UPTIME = 49;
+    private static final int ACTIVE_SIZE = 248;
+
     private final SimulatedStore broker = new SimulatedStore(1);
     private final LogFiles files = new LogFiles(DATA, A);
     private List<String> values;
@@ -40,6 +49,12 @@ class MalformedFilesTest {
         }
     }
 
+    private void forgeCatalog(UnaryOperator<ByteBuffer> change) throws IOException {
+        Path path = DATA.resolve(Catalog.FILE);
+        ByteBuffer catalog = change.apply(content(path));
+        overwrite(path, catalog.putInt(0, Checksum.of(0, catalog, 4, catalog.getInt(4) - 4)));
+    }
+
     private void assertSalvaged() throws IOException {
         broker.restartAfterPowerCut();
         assertThat(broker.log(A).damaged()).isTrue();
@@ -51,6 +66,9 @@ class MalformedFilesTest {
     @CsvSource({
         "a journal of no size, 29, 0",
         "a replay from before the journal, 33, -1",
+        "more to replay than the journal holds, 41, 1",
+        "a negative partition, 78, -1",
+        "a log that is ahead of the journal, 82, 1",
         "an entry of no length, 58, 0",
         "an entry longer than its frame, 58, 99999",
         "a start beyond the end, 94, 81",
@@ -60,11 +78,96 @@ class MalformedFilesTest {
         "a gap between segments, 172, 3"
     })
     void suchACatalogIsRebuilt(String what, int position, int number) throws IOException {
-        Path path = DATA.resolve(Catalog.FILE);
-        ByteBuffer catalog = content(path).putInt(position, number);
-        overwrite(path, catalog.putInt(0, Checksum.of(0, catalog, 4, catalog.getInt(4) - 4)));
+        forgeCatalog(catalog -> catalog.putInt(position, number));
 
         assertSalvaged();
+    }
+
+    @Test
+    void aJournalIsNotCutToAFalseSizeAndTakenForComplete() throws IOException {
+        broker.write(A, 0, "first");
+        broker.write(A, 0, "beyond the false size");
+        long journalBytes = broker.disk.sizeBytes(broker.journalFile());
+        forgeCatalog(catalog -> catalog.putLong(JOURNAL_SIZE, Disk.BLOCK_BYTES));
+
+        assertSalvaged();
+        assertThat(broker.disk.sizeBytes(broker.files(DATA, ".set-aside").get(0)))
+                .isEqualTo(journalBytes);
+    }
+
+    @Test
+    void aRunningTimeJustBelowTheLimitDoesNotSpoilTheNextCatalog() throws IOException {
+        forgeCatalog(catalog -> catalog.putLong(UPTIME, Malformed.LIMIT - 1));
+        broker.restartAfterPowerCut();
+        broker.idle();
+
+        broker.restartCleanly();
+
+        assertThat(broker.log(A).damaged()).isFalse();
+    }
+
+    @Test
+    void aFalseSegmentLengthNeitherLengthensItsFileNorKeepsARepairWaitingForSpace() throws IOException {
+        broker.write(A, 0, "journalled");
+        forgeCatalog(catalog -> catalog.putInt(ACTIVE_SIZE, 1 << 20));
+
+        broker.restartAfterPowerCut();
+        broker.restartAfterPowerCut();
+        broker.idle();
+
+        assertThat(broker.bytesOnDisk(A)).isLessThan(100_000);
+        assertThat(broker.log(A).damaged()).isTrue();
+        assertThat(broker.log(A).hasSpaceToRepair()).isTrue();
+        broker.repair(A);
+        assertThat(broker.values(A)).isEqualTo(values.subList(0, 79));
+        assertThat(broker.files(A, ".set-aside"))
+                .anyMatch(path ->
+                        path.endsWith(files.setAside(80, Long.MAX_VALUE, 1).getFileName()));
+    }
+
+    @Test
+    void aFalseBatchLengthTakesNoMoreMemoryThanTheFileHasBytes() throws IOException {
+        Path path = files.file(0, LogFiles.SEGMENT);
+        overwrite(path, content(path).putInt(BatchFormat.LENGTH, 70 << 20));
+        ChunkPool pool = new ChunkPool(1 << 20);
+        List<Integer> taken = new ArrayList<>();
+        IntFunction<Chunk> memory = bytes -> {
+            taken.add(bytes);
+            return pool.take(bytes);
+        };
+
+        try (SegmentCursor cursor = new SegmentCursor(
+                broker.disk, memory, path, Segment.empty(0), Segment.unread(0, 1L << 40), null, Disk.BLOCK_BYTES)) {
+            assertThatThrownBy(cursor::next).isInstanceOf(DamagedBytes.class);
+        }
+
+        assertThat(taken).isNotEmpty().allMatch(bytes -> bytes <= Disk.BLOCK_BYTES);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource({
+        "a marker beyond its segment, 80, 900, 82",
+        "a transaction that begins after its marker, 83, 81, 82",
+        "a stable offset beyond the marker, 80, 81, 900"
+    })
+    void suchAnAbortIsRebuiltAndHidesNoOther(String what, long firstOffset, long markerOffset, long stableOffset)
+            throws IOException {
+        TransactionalLog log = new TransactionalLog(new KeyedLog(broker, A));
+        for (int producer = 1; producer <= 2; producer++) {
+            log.write(producer, "aborted=" + producer);
+            log.end(producer, false);
+        }
+        broker.restartCleanly();
+        broker.commit(A);
+        assertThat(log.abortedBetween(80, 84)).hasSize(2);
+        AbortIndex index = new AbortIndex(
+                files, files.offsets(broker.disk, LogFiles.ABORTS).get(0));
+        index.note(0, new AbortedTransaction(1, firstOffset, markerOffset, stableOffset));
+        index.writeNoted(broker.disk);
+
+        assertThat(log.abortedBetween(80, 84))
+                .extracting(AbortedTransaction::markerOffset)
+                .containsExactly(81L, 83L);
     }
 
     @ParameterizedTest(name = "{0}")
