@@ -1,10 +1,12 @@
 package io.highwater.benchmarks;
 
+import io.highwater.benchmarks.ceiling.Ceiling;
 import io.highwater.benchmarks.cluster.BenchmarkFailure;
 import io.highwater.benchmarks.cluster.Contender;
 import io.highwater.benchmarks.cluster.HighwaterCluster;
 import io.highwater.benchmarks.cluster.KafkaCluster;
 import io.highwater.benchmarks.cluster.ManagedCluster;
+import io.highwater.benchmarks.report.Columns;
 import io.highwater.testkit.ClusterOptions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.function.Consumer;
+import org.apache.kafka.common.config.TopicConfig;
 import org.springframework.util.FileSystemUtils;
 
 /** Everything that a run sets up, and takes away again however the run ends. */
@@ -21,6 +24,7 @@ final class Bench {
     private final Path directory;
     private final List<ManagedCluster> clusters = new ArrayList<>();
     private final List<Contender> contenders = new ArrayList<>();
+    private final List<Ceiling> ceilings = new ArrayList<>();
     private boolean cleared;
 
     Bench(Path parent) throws IOException {
@@ -33,22 +37,32 @@ final class Bench {
     }
 
     /** Starts the systems one after the other, as each takes all the cores that there are. */
-    List<Contender> setUp(Options options, Path project, Consumer<String> progress) throws IOException {
+    Lineup setUp(Options options, Path project, Consumer<String> progress) throws IOException {
         Properties settings = options.clientSettings();
         if (!options.products().isEmpty()) {
             requireDisk(options);
         }
         for (Options.Product product : options.products()) {
-            String name = product == Options.Product.KAFKA ? "Kafka" : "Highwater";
+            String name = product == Options.Product.KAFKA ? Columns.KAFKA : Columns.HIGHWATER;
             progress.accept("Starting " + name);
             ManagedCluster cluster = add(clusters, cluster(product, options, project));
             cluster.start();
-            add(contenders, Contender.local(name, cluster, settings, options.replicationFactor));
+            Contender system = add(contenders, Contender.local(name, cluster, settings, options.replicationFactor));
+            if (product == Options.Product.KAFKA && options.withReferences()) {
+                add(
+                        contenders,
+                        system.withTopicSetting(
+                                Columns.FLUSHING_KAFKA, TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG, "1"));
+            }
         }
-        options.bootstrap.ifPresent(
-                bootstrap -> add(contenders, Contender.remote(bootstrap, settings, options.replicationFactor)));
+        if (options.withReferences() && options.validScenarios().stream().anyMatch(Lineup::hasCeiling)) {
+            String addresses = add(ceilings, new Ceiling()).awaitAddresses();
+            add(contenders, Contender.remote(Columns.CEILING, addresses, settings, options.replicationFactor));
+        }
+        options.bootstrap.ifPresent(bootstrap ->
+                add(contenders, Contender.remote(bootstrap, bootstrap, settings, options.replicationFactor)));
         contenders.forEach(Contender::awaitBrokers);
-        return List.copyOf(contenders);
+        return new Lineup(List.copyOf(contenders));
     }
 
     /**
@@ -64,6 +78,7 @@ final class Bench {
         try {
             contenders.forEach(Contender::close);
         } finally {
+            ceilings.forEach(Ceiling::close);
             for (ManagedCluster cluster : clusters) {
                 cluster.close();
             }

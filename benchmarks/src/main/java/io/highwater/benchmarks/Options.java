@@ -2,6 +2,7 @@ package io.highwater.benchmarks;
 
 import io.highwater.benchmarks.cluster.BenchmarkFailure;
 import io.highwater.benchmarks.cluster.ManagedCluster;
+import io.highwater.benchmarks.report.Target;
 import io.highwater.benchmarks.workload.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,9 +10,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -30,6 +34,7 @@ final class Options {
     private static final int MAX_BROKERS = 5;
 
     private static final Set<Scenario.Group> HIGHWATER_ONLY = Set.of(
+            Scenario.Group.SLOW_SYNC,
             Scenario.Group.SOAK,
             Scenario.Group.REST,
             Scenario.Group.MOVE,
@@ -56,6 +61,8 @@ final class Options {
                 "  topics, time-lookups",
                 "failover: {leader,follower}-{killed,frozen,stopped},",
                 "  leader-killed-wide, leader-frozen-tuned, leader-stopped-acks1",
+                "produce-slow-sync, idle, restart",
+                "targets: all that have a target",
                 "rest (with --only highwater): rest-records, rest-polls, rest-wide, rest-wide-topics",
                 "soak, move, refusals (with --only highwater)",
                 "endurance, size (each alone, with --only highwater)",
@@ -115,6 +122,15 @@ final class Options {
     Optional<Path> directory = Optional.empty();
 
     @Option(
+            names = "--report",
+            paramLabel = "DIR",
+            description = "Keep tables and charts there. Each workload replaces its own rows as it finishes.")
+    Optional<Path> report = Optional.empty();
+
+    @Option(names = "--no-references", description = "Leave out the ceiling, and Kafka with flush.messages=1.")
+    boolean noReferences;
+
+    @Option(
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this text.")
@@ -132,7 +148,14 @@ final class Options {
         if (bootstrap.isPresent() && only.isPresent()) {
             throw new IllegalArgumentException("--bootstrap starts no system, so leave out --only.");
         }
-        List<Scenario> scenarios = Scenario.select(workloads, bootstrap.isEmpty(), replicationFactor);
+        if (report.isPresent() && (!products().contains(Product.HIGHWATER) || clientConfig.isPresent())) {
+            throw new IllegalArgumentException("--report is for Highwater as the benchmark starts it, with the usual"
+                    + " clients: leave out --bootstrap, --only kafka and --client-config.");
+        }
+        List<String> names = workloads.stream()
+                .flatMap(name -> name.equals("targets") ? Target.workloads().stream() : Stream.of(name))
+                .toList();
+        List<Scenario> scenarios = Scenario.select(names, bootstrap.isEmpty(), replicationFactor);
         if (tls
                 && (bootstrap.isPresent()
                         || scenarios.stream().map(Scenario::group).anyMatch(HIGHWATER_ONLY::contains))) {
@@ -147,6 +170,10 @@ final class Options {
                 && (bootstrap.isPresent() || replicationFactor < 3)) {
             throw new IllegalArgumentException("Failover kills one of three replicas on a cluster that the benchmark"
                     + " started: leave out --bootstrap and --replication-factor.");
+        }
+        if (scenarios.stream().anyMatch(scenario -> scenario.group() == Scenario.Group.SLOW_SYNC)
+                && !products().contains(Product.HIGHWATER)) {
+            throw new IllegalArgumentException("produce-slow-sync slows Highwater's syncs: leave out --only kafka.");
         }
         if (scenarios.stream().anyMatch(scenario -> scenario.group() == Scenario.Group.SOAK)
                 && !products().equals(List.of(Product.HIGHWATER))) {
@@ -182,6 +209,30 @@ final class Options {
 
     List<Product> products() {
         return bootstrap.isPresent() ? List.of() : only.map(List::of).orElse(List.of(Product.values()));
+    }
+
+    /** The references explain the comparison in the usual set-up, and would only take time in any other. */
+    boolean withReferences() {
+        return !noReferences && products().size() > 1 && variant().isEmpty() && clientConfig.isEmpty();
+    }
+
+    /** What sets the clusters apart from the usual ones; empty if nothing does. */
+    String variant() {
+        return Stream.of(tls ? "TLS" : "", replicationFactor == 3 ? "" : "factor " + replicationFactor)
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(", "));
+    }
+
+    /** The options that bear on the figures, as they would be typed. */
+    String describe() {
+        return "--warm-up " + warmUpSeconds + " --round-limit " + roundLimitMegabytes
+                + rounds.map(count -> " --rounds " + count).orElse("")
+                + durationSeconds.map(seconds -> " --duration " + seconds).orElse("")
+                + only.map(system -> " --only " + system.name().toLowerCase(Locale.ROOT))
+                        .orElse("")
+                + (tls ? " --tls" : "")
+                + (replicationFactor == 3 ? "" : " --replication-factor " + replicationFactor)
+                + (noReferences ? " --no-references" : "");
     }
 
     int brokers() {

@@ -3,6 +3,7 @@ package io.highwater.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.highwater.benchmarks.report.Target;
 import io.highwater.benchmarks.workload.Scenario;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -88,6 +89,35 @@ class OptionsTest {
                 .hasMessageContaining("both systems");
         assertThatThrownBy(() -> scenarios("failover", "--bootstrap=127.0.0.1:9092"))
                 .hasMessageContaining("leave out --bootstrap");
+    }
+
+    @Test
+    void everyTargetHasAWorkloadAndRestartComesLast() {
+        assertThat(scenarios("targets"))
+                .extracting(Scenario::name)
+                .containsExactlyInAnyOrderElementsOf(Target.workloads())
+                .endsWith("idle", "restart");
+    }
+
+    @Test
+    void aReportTakesOnlyFiguresThatItCanDescribe() {
+        assertThat(scenarios("--report=figures", "--tls")).isNotEmpty();
+        for (String option : List.of("--bootstrap=127.0.0.1:9092", "--only=KAFKA", "--client-config=file")) {
+            assertThatThrownBy(() -> scenarios("--report=figures", option)).hasMessageContaining("--report is for");
+        }
+    }
+
+    @Test
+    void otherSetUpsAreRowsOfTheirOwnWithoutReferences() {
+        Options usual = CommandLine.populateCommand(new Options(), "--rounds=2");
+        Options other = CommandLine.populateCommand(new Options(), "--tls", "--replication-factor=5");
+
+        assertThat(usual.variant()).isEmpty();
+        assertThat(usual.withReferences()).isTrue();
+        assertThat(other.variant()).isEqualTo("TLS, factor 5");
+        assertThat(other.withReferences()).isFalse();
+        assertThat(other.brokers()).isEqualTo(5);
+        assertThat(other.describe()).endsWith("--tls --replication-factor 5");
     }
 
     private static List<Scenario> scenarios(String... arguments) {

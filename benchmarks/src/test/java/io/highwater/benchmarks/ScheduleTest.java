@@ -70,8 +70,27 @@ class ScheduleTest {
         assertThat(log).filteredOn("A warms move"::equals).hasSize(3);
     }
 
+    @Test
+    void aReferenceHasOneUnreportedRoundAndThenFollowsTheSystems() {
+        run(schedule(30), "produce-large", 2, List.of("A"), List.of("B"));
+
+        assertThat(log).filteredOn("B warms produce-large"::equals).hasSize(1);
+        assertThat(log).endsWith("A produce-large", "B produce-large", "A produce-large", "B produce-large");
+    }
+
+    @Test
+    void slowSyncsNeedWarmBrokersButWarmOnlyTheSystemThatRunsThem() {
+        Schedule<String> schedule = schedule(30);
+        run(schedule, "produce-slow-sync", 1, List.of("A"), List.of());
+        run(schedule, "produce-slow-sync", 1, List.of("A"), List.of());
+        assertThat(log).filteredOn("A warms produce-defaults"::equals).hasSize(3);
+
+        run(schedule, "latency-1k", 1);
+        assertThat(log).filteredOn("B warms produce-defaults"::equals).hasSize(3);
+    }
+
     private Schedule<String> schedule(int warmUpSeconds) {
-        return new Schedule<>(List.of("A", "B"), Duration.ofSeconds(warmUpSeconds), this::round, warnings::add);
+        return new Schedule<>(Duration.ofSeconds(warmUpSeconds), this::round, warnings::add);
     }
 
     private Figures round(String system, Scenario scenario, boolean reported) {
@@ -83,8 +102,17 @@ class ScheduleTest {
     }
 
     private static void run(Schedule<String> schedule, String name, int rounds) {
+        run(schedule, name, rounds, List.of("A", "B"), List.of());
+    }
+
+    private static void run(
+            Schedule<String> schedule, String name, int rounds, List<String> systems, List<String> references) {
         Duration tenSeconds = Duration.ofSeconds(10);
         Scenario scenario = Scenario.select(List.of(name)).get(0);
-        schedule.run(scenario.withRounds(rounds).withDuration(tenSeconds), Scenario.FULL_LOAD.withDuration(tenSeconds));
+        schedule.run(
+                systems,
+                references,
+                scenario.withRounds(rounds).withDuration(tenSeconds),
+                Scenario.FULL_LOAD.withDuration(tenSeconds));
     }
 }

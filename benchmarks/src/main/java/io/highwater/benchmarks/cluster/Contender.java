@@ -73,8 +73,8 @@ public final class Contender implements AutoCloseable {
         return new Contender(name, Optional.of(cluster), connection, replicationFactor);
     }
 
-    public static Contender remote(String bootstrap, Properties settings, short replicationFactor) {
-        return new Contender(bootstrap, Optional.empty(), connection(Map.of(), bootstrap, settings), replicationFactor);
+    public static Contender remote(String name, String bootstrap, Properties settings, short replicationFactor) {
+        return new Contender(name, Optional.empty(), connection(Map.of(), bootstrap, settings), replicationFactor);
     }
 
     /** The same cluster under another name, with a further setting on every topic. */

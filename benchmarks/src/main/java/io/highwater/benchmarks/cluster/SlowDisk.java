@@ -1,8 +1,6 @@
 package io.highwater.benchmarks.cluster;
 
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,35 +11,21 @@ import java.util.List;
 public final class SlowDisk implements AutoCloseable {
     private static final String CALLS = "write,writev,pwrite64,fsync,fdatasync";
 
-    private final Process tracer;
+    private final Strace tracer;
 
     /** Returns once it is in force. */
     public SlowDisk(ProcessHandle broker) {
-        List<String> command = new ArrayList<>(List.of("strace", "--follow-forks", "--output=/dev/null"));
-        command.addAll(
-                List.of("--trace=" + CALLS, "--inject=" + CALLS + ":delay_enter=5s", "--attach=" + broker.pid()));
+        List<String> options = new ArrayList<>(List.of("--follow-forks"));
         // Deleted files and sockets are among these links too, so they are read and not followed.
         Commands.run(List.of("find", "/proc/" + broker.pid() + "/fd", "-ignore_readdir_race", "-printf", "%l\\n"))
                 .lines()
                 .filter(file -> file.endsWith(".log") || file.endsWith(".journal"))
-                .forEach(file -> command.add("--trace-path=" + file));
-        try {
-            tracer = new ProcessBuilder(command).start();
-            BufferedReader messages = tracer.errorReader(StandardCharsets.UTF_8);
-            String first = String.valueOf(messages.readLine());
-            if (!first.contains("attached")) {
-                tracer.destroy();
-                throw new BenchmarkFailure("strace cannot slow the broker's disk: " + first);
-            }
-        } catch (IOException e) {
-            throw new BenchmarkFailure("A slow disk needs strace", e);
-        }
+                .forEach(file -> options.add("--trace-path=" + file));
+        tracer = new Strace(List.of(broker.pid()), CALLS, Duration.ofSeconds(5), options);
     }
 
     @Override
     public void close() {
-        // The kernel lets go of the broker's threads when the tracer ends.
-        tracer.destroyForcibly();
-        Patience.get("strace to end", tracer.onExit());
+        tracer.close();
     }
 }

@@ -37,7 +37,7 @@ public final class Figures {
                 .toList();
     }
 
-    double get(Measure metric) {
+    public double get(Measure metric) {
         return Objects.requireNonNull(values.get(metric), metric.label());
     }
 

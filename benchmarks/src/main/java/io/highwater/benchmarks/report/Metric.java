@@ -3,6 +3,8 @@ package io.highwater.benchmarks.report;
 /** What a round can measure, in the order of the table. */
 public enum Metric implements Measure {
     THROUGHPUT("MB/s", true),
+    SLOWED_THROUGHPUT("MB/s with slow syncs", true),
+    SLOWED_SHARE("share of the usual MB/s", true),
     ACK_P50("ack p50, ms", false),
     ACK_P99("ack p99, ms", false),
     ACK_P99_MOVING("ack p99 during the move, ms", false),
@@ -19,11 +21,14 @@ public enum Metric implements Measure {
     LONGEST_PAUSE("longest pause, s", false),
     NEW_LEADER("new leader serves after, s", false),
     LOST_RECORDS("acknowledged records lost", false),
+    BACK_IN_SYNC("back in every ISR after, s", false),
+    IDLE_CPU("all processes' CPU, % of a core", false),
     ISR_CHANGES("ISR changes", false),
     ELECTIONS("elections", false),
     BUSY("processors busy, %", true),
     BROKER_CPU("broker CPU, s/GB", false),
     CLIENT_CPU("client CPU, s/GB", false),
+    DISK_WRITES("disk bytes per byte produced", false),
     BROKER_MEMORY("largest broker's resident MB", false);
 
     private final String label;

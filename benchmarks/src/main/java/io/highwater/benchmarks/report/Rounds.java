@@ -26,10 +26,6 @@ public final class Rounds {
                         metric.higherIsBetter() ? value <= earlier * NOTABLE_GAIN : earlier <= value * NOTABLE_GAIN);
     }
 
-    int count() {
-        return rounds.size();
-    }
-
     List<Measure> metrics() {
         return rounds.get(0).metrics();
     }
@@ -40,6 +36,4 @@ public final class Rounds {
         double median = (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
         return new Spread(sorted[0], median, sorted[sorted.length - 1]);
     }
-
-    record Spread(double lowest, double median, double highest) {}
 }

@@ -3,72 +3,54 @@ package io.highwater.benchmarks.report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 
-/** The results as Markdown: a column for each system and, when there are two, their ratio. */
+/** The results of one run as Markdown: a column for each system that ran, and Highwater's ratio to stock Kafka. */
 public final class Table {
-    private final List<String> systems;
-    private final List<String> rows = new ArrayList<>();
+    private final List<Result> results = new ArrayList<>();
 
-    public Table(List<String> systems) {
-        this.systems = List.copyOf(systems);
-    }
-
-    /** Adds a workload's rows, given each system's rounds in the order of the columns. */
-    public void add(String workload, List<Rounds> results) {
-        Rounds first = results.get(0);
-        for (Measure metric : first.metrics()) {
-            List<Rounds.Spread> spreads =
-                    results.stream().map(rounds -> rounds.spread(metric)).toList();
-            addRow(
-                    List.of(workload, Integer.toString(first.count()), metric.label()),
-                    spreads,
-                    Table::medianAndRange,
-                    Rounds.Spread::median);
-            if (metric.worstMatters()) {
-                addRow(
-                        List.of(workload, Integer.toString(first.count()), "worst of those"),
-                        spreads,
-                        spread -> Figures.format(spread.highest()),
-                        Rounds.Spread::highest);
-            }
-        }
+    public void add(Result result) {
+        results.add(result);
     }
 
     public boolean isEmpty() {
-        return rows.isEmpty();
+        return results.isEmpty();
     }
 
     public String toMarkdown() {
+        List<String> systems = results.stream()
+                .flatMap(result -> result.figures().stream())
+                .flatMap(figure -> figure.systems().keySet().stream())
+                .distinct()
+                .toList();
         List<String> heads = new ArrayList<>(List.of("Workload", "Rounds", "Figure"));
         heads.addAll(systems);
-        if (systems.size() == 2) {
-            heads.add(systems.get(0) + " / " + systems.get(1));
+        if (compares(systems)) {
+            heads.add(Columns.RATIO);
         }
-        return line(heads) + "|---".repeat(heads.size()) + "|\n" + String.join("", rows)
-                + "\nEach figure is the median of its rounds, with the lowest and the highest in brackets.\n";
-    }
-
-    private void addRow(
-            List<String> titles,
-            List<Rounds.Spread> spreads,
-            Function<Rounds.Spread, String> text,
-            ToDoubleFunction<Rounds.Spread> compared) {
-        List<String> cells = new ArrayList<>(titles);
-        spreads.stream().map(text).forEach(cells::add);
-        if (spreads.size() == 2) {
-            double ratio = compared.applyAsDouble(spreads.get(0)) / compared.applyAsDouble(spreads.get(1));
-            cells.add(Double.isFinite(ratio) ? Figures.format(ratio) + "x" : "");
+        List<List<String>> rows = new ArrayList<>();
+        for (Result result : results) {
+            for (Comparison figure : result.figures()) {
+                rows.add(row(result, figure, systems, Spread::describe));
+                if (figure.worstMatters()) {
+                    rows.add(row(result, figure.worst(), systems, spread -> Figures.format(spread.highest())));
+                }
+            }
         }
-        rows.add(line(cells));
+        return Markdown.table(heads, rows) + "\n" + Markdown.SPREAD_NOTE + "\n";
     }
 
-    private static String medianAndRange(Rounds.Spread spread) {
-        return Figures.format(spread.median()) + " (" + Figures.format(spread.lowest()) + "-"
-                + Figures.format(spread.highest()) + ")";
+    private static List<String> row(
+            Result result, Comparison figure, List<String> systems, Function<Spread, String> text) {
+        List<String> cells =
+                new ArrayList<>(List.of(result.workload(), Integer.toString(result.rounds()), figure.label()));
+        systems.forEach(system -> cells.add(figure.spread(system).map(text).orElse("")));
+        if (compares(systems)) {
+            cells.add(figure.ratioCell());
+        }
+        return cells;
     }
 
-    private static String line(List<String> cells) {
-        return "| " + String.join(" | ", cells) + " |\n";
+    private static boolean compares(List<String> systems) {
+        return systems.contains(Columns.HIGHWATER) && systems.contains(Columns.KAFKA);
     }
 }

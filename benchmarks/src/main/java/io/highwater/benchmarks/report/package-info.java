@@ -1,4 +1,4 @@
-/** Figures, their medians and spread, and the Markdown that shows them. */
+/** Figures, their medians and spread, and the tables and charts that show them. */
 @NullMarked
 package io.highwater.benchmarks.report;
 

@@ -1,6 +1,7 @@
 package io.highwater.benchmarks.workload;
 
 import io.highwater.benchmarks.cluster.Contender;
+import io.highwater.benchmarks.cluster.DiskWrites;
 import io.highwater.benchmarks.cluster.Footprint;
 import io.highwater.benchmarks.report.Figures;
 import io.highwater.benchmarks.report.Metric;
@@ -12,10 +13,14 @@ final class Meter {
     private final Optional<Footprint> brokers;
     private final Duration brokerCpuAtStart;
     private final Duration clientCpuAtStart;
+    private final Optional<DiskWrites> disk;
     private final long startNanos;
+    private Duration timed = Duration.ZERO;
+    private long transferredBytes;
 
     Meter(Contender contender) {
         brokers = contender.footprint();
+        disk = DiskWrites.fromNow(contender);
         brokerCpuAtStart = brokers.map(Footprint::cpuTime).orElse(Duration.ZERO);
         clientCpuAtStart = Footprint.cpuTime(ProcessHandle.current());
         startNanos = System.nanoTime();
@@ -26,16 +31,23 @@ final class Meter {
     }
 
     Figures stop(long bytes) {
-        Duration elapsed = elapsed();
+        timed = elapsed();
+        transferredBytes = bytes;
         Duration clientCpu = Footprint.cpuTime(ProcessHandle.current()).minus(clientCpuAtStart);
         Figures figures = new Figures()
-                .with(Metric.THROUGHPUT, megabytesPerSecond(bytes, elapsed))
+                .with(Metric.THROUGHPUT, megabytesPerSecond(bytes, timed))
                 .with(Metric.CLIENT_CPU, secondsPerGigabyte(bytes, clientCpu));
         brokers.ifPresent(footprint -> figures.with(
                         Metric.BROKER_CPU,
                         secondsPerGigabyte(bytes, footprint.cpuTime().minus(brokerCpuAtStart)))
                 .with(Metric.BROKER_MEMORY, footprint.largestResidentBytes() / 1e6));
         return figures;
+    }
+
+    /** After {@link #stop}. It waits for the writes that follow the timed part, so nothing else may be writing. */
+    void addDiskWrites(Figures figures) {
+        disk.ifPresent(writes -> figures.with(
+                Metric.DISK_WRITES, (double) writes.settledBytes(elapsed().minus(timed)) / transferredBytes));
     }
 
     static double megabytesPerSecond(long bytes, Duration time) {

@@ -55,14 +55,14 @@ record Produce(
     public Figures run(Contender contender, Round round) {
         Round own = round.with(values.apply(round.payloads()));
         if (partitions <= MAX_PARTITIONS_OF_A_NEW_TOPIC) {
-            return fill(contender.createTopic(partitions), own);
+            return fill(contender.createTopic(partitions), own, true);
         }
         RoundTopic topic = contender.standingTopic(() -> contender.createTopic(partitions));
         Figures figures;
         long earlierRecords;
         try (Reader before = new Reader(topic)) {
             earlierRecords = before.backlog();
-            figures = fill(topic, own, Optional.of(before));
+            figures = fill(topic, own, true, Optional.of(before));
         }
         // What this round leaves unwritten must not fall into the next, which belongs to the other system.
         contender.local().ifPresent(cluster -> Commands.syncDisks());
@@ -72,18 +72,23 @@ record Produce(
         return figures;
     }
 
+    /** Beside other loads, whose writes to the disk cannot be told from its own. */
     Figures fill(RoundTopic topic, Round round) {
+        return fill(topic, round, false);
+    }
+
+    private Figures fill(RoundTopic topic, Round round, boolean alone) {
         if (acks().equals("all")) {
-            return fill(topic, round, Optional.empty());
+            return fill(topic, round, alone, Optional.empty());
         }
         // It also waits for the leaders: with acks=0, nothing is sent again that came too early.
         try (Reader before = new Reader(topic)) {
-            return fill(topic, round, Optional.of(before));
+            return fill(topic, round, alone, Optional.of(before));
         }
     }
 
     /** @param before made before the writes; needless if the topic is new and an acknowledged record is readable */
-    private Figures fill(RoundTopic topic, Round round, Optional<Reader> before) {
+    private Figures fill(RoundTopic topic, Round round, boolean alone, Optional<Reader> before) {
         try (Writers writers = new Writers(topic, round.payloads(), producerSettings, keys, producers)) {
             Runnable awaitReadable = () -> before.ifPresent(one -> one.awaitReadable(one.backlog() + writers.sent()));
             long untimed = writers.sent();
@@ -99,6 +104,9 @@ record Produce(
                 try (Reader reader = new Reader(topic)) {
                     before.ifPresent(reader::skipBacklogOf);
                     writers.verify(reader);
+                }
+                if (alone) {
+                    meter.addDiskWrites(figures);
                 }
             }
             return figures;

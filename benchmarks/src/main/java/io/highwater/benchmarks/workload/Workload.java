@@ -21,6 +21,8 @@ public interface Workload {
     enum WarmUp {
         NONE,
         ONE_ROUND,
+        /** The brokers' common warm-up, unless they have had it. */
+        BROKERS,
         /** As many as fill the time of the warm-up. */
         FULL_TIME,
         /** Those, and more while it gets faster. */
