@@ -38,10 +38,10 @@ final class SegmentReader {
         return new SegmentCursor(disk, pool::take, file, from, whole, epochs, SCAN_WINDOW_BYTES);
     }
 
-    /** For a client's request, of which many may come at once. */
+    /** For a client's search, of which many may come at once. Most end before the next index entry. */
     SegmentCursor scanAsReader(LogFiles files, Segment from, Segment whole, EpochHistory epochs) throws IOException {
         Path file = files.file(from.baseOffset(), LogFiles.SEGMENT);
-        return new SegmentCursor(disk, pool::takeForReader, file, from, whole, epochs, SCAN_WINDOW_BYTES);
+        return new SegmentCursor(disk, pool::takeForReader, file, from, whole, epochs, LEAD_BYTES);
     }
 
     /**
