@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import io.highwater.kit.controller.ControllerClient;
 import io.highwater.kit.controller.ControllerClients;
 import io.highwater.kit.controller.Event;
@@ -32,6 +36,7 @@ import javax.management.JMException;
 import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -120,6 +125,58 @@ class ControllerApplicationTest {
             assertThat(get("/actuator/health/readiness").statusCode()).isEqualTo(503);
             assertRefused(client.send(Fixtures.creation("t", 1, 1), PATIENCE), ErrorCode.NOT_CONTROLLER);
         }
+    }
+
+    @Test
+    void aCallThatCannotBeReadIsRefusedWithItsCause() throws Exception {
+        try (var service = start(1)) {
+            assertThat(call("POST", "commands", "{")).startsWith("400").contains("cannot be read");
+            assertThat(call("POST", "commands", "null")).startsWith("400").contains("lacks a value");
+            assertThat(call("POST", "commands", "{\"type\":\"FindVersion\",\"urgent\":true}"))
+                    .startsWith("400")
+                    .contains("urgent");
+            assertThat(call("GET", "changes?after=soon", "")).startsWith("400").contains("after");
+            assertThat(call("GET", "changes?waitMs=-1", "")).startsWith("400").contains("waitMs");
+            assertThat(call("GET", "commands", "")).startsWith("405").contains("POST");
+        }
+    }
+
+    @Test
+    void callersThatHangUpAreNoFault() throws Exception {
+        try (var service = start(1);
+                ControllerClient client =
+                        service.getBean(ControllerClients.class).create()) {
+            await().atMost(PATIENCE)
+                    .until(() -> get("/actuator/health/readiness").statusCode() == 200);
+            long version = client.changes(0, Duration.ZERO).get().sets().get(0).version();
+            ListAppender<ILoggingEvent> log = new ListAppender<>();
+            log.start();
+            ((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).addAppender(log);
+
+            var cancelled = client.changes(version, Duration.ofSeconds(1));
+            try (ControllerClient leaving =
+                    service.getBean(ControllerClients.class).create()) {
+                leaving.changes(version, Duration.ofSeconds(1));
+                client.changes(version, Duration.ofMillis(300)).get();
+            }
+            cancelled.cancel(false);
+
+            assertThat(client.changes(version, Duration.ofMillis(1500)).get().sets())
+                    .isEmpty();
+            assertThat(List.copyOf(log.list))
+                    .filteredOn(line -> !line.getLoggerName().startsWith("org.apache.ratis"))
+                    .noneMatch(line -> line.getLevel().isGreaterOrEqual(Level.WARN));
+        }
+    }
+
+    private String call(String method, String path, String body) throws Exception {
+        HttpResponse<String> response = http.send(
+                HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + ports.get(0) + "/internal/v1/" + path))
+                        .header("Authorization", "Bearer secret")
+                        .method(method, HttpRequest.BodyPublishers.ofString(body))
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
+        return response.statusCode() + " " + response.body();
     }
 
     @Test

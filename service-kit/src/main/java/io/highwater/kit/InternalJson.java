@@ -28,7 +28,7 @@ public final class InternalJson {
 
     private InternalJson() {}
 
-    static JacksonModule sealedTypes() {
+    private static JacksonModule sealedTypes() {
         SimpleModule module = new SimpleModule("highwater");
         for (Class<?> root : List.of(Command.class, Reply.class, Change.class)) {
             module.setMixInAnnotation(root, Typed.class);

@@ -19,7 +19,7 @@ import tools.jackson.databind.json.JsonMapper;
 final class JsonRehearsal {
     private JsonRehearsal() {}
 
-    static void run(JsonMapper mapper) {
+    static void run() {
         PartitionId id = new PartitionId(new UUID(0, 0), 0);
         ChangeReason reason = ChangeReason.BROKER_STOPPING;
         IsrProposal proposal = new IsrProposal(id, 0, 0, List.of(new IsrProposal.Member(1, 1)), 1, reason);
@@ -27,15 +27,16 @@ final class JsonRehearsal {
                 .withLastChange(new Partition.LastChange(0, reason));
         Reply.IsrsDecided.Refused refused = new Reply.IsrsDecided.Refused(id, ErrorCode.INELIGIBLE_REPLICA);
 
-        roundTrip(mapper, new Command.ProposeIsrs(1, 1, List.of(proposal)), Command.class);
-        roundTrip(mapper, new Reply.IsrsDecided(1, List.of(refused)), Reply.class);
-        roundTrip(mapper, new Change.PartitionChanged(id.topicId(), partition, reason), Change.class);
+        roundTrip(new Command.ProposeIsrs(1, 1, List.of(proposal)), Command.class);
+        roundTrip(new Reply.IsrsDecided(1, List.of(refused)), Reply.class);
+        roundTrip(new Change.PartitionChanged(id.topicId(), partition, reason), Change.class);
     }
 
     /** A record's equals is also built on first use, and brokers compare each changed partition with its last state. */
-    private static <T> void roundTrip(JsonMapper mapper, T message, Class<T> type) {
+    private static <T> void roundTrip(T message, Class<T> type) {
+        JsonMapper mapper = InternalJson.MAPPER;
         if (!message.equals(mapper.readValue(mapper.writeValueAsBytes(message), type))) {
-            throw new IllegalStateException("A spring.jackson setting garbles internal messages such as " + message);
+            throw new IllegalStateException("This message changes on its way through JSON: " + message);
         }
     }
 }

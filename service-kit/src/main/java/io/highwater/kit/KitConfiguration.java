@@ -2,7 +2,6 @@ package io.highwater.kit;
 
 import io.highwater.kit.security.SecuritySettings;
 import io.highwater.kit.tls.TlsSettings;
-import java.util.List;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -10,8 +9,6 @@ import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.Ordered;
-import tools.jackson.databind.JacksonModule;
-import tools.jackson.databind.json.JsonMapper;
 
 @AutoConfiguration
 @EnableConfigurationProperties({ClusterSettings.class, HostSettings.class, SecuritySettings.class})
@@ -46,13 +43,7 @@ class KitConfiguration {
     }
 
     @Bean
-    ApplicationRunner jsonRehearsal(JsonMapper handlersMapper) {
-        return arguments -> List.of(InternalJson.MAPPER, handlersMapper).forEach(JsonRehearsal::run);
-    }
-
-    /** Lets handlers take and return commands, replies and changes. */
-    @Bean
-    JacksonModule sealedTypes() {
-        return InternalJson.sealedTypes();
+    ApplicationRunner jsonRehearsal() {
+        return arguments -> JsonRehearsal.run();
     }
 }

@@ -79,6 +79,11 @@ public final class Session {
         }
     }
 
+    /** How long after the last tick the next is needed, unless something else is called first. */
+    public long restMillis() {
+        return asking ? HEARTBEAT_MILLIS : dueMillis - nowMillis;
+    }
+
     /** The controller's newest image. */
     public void offer(ClusterImage image) {
         newest = image;

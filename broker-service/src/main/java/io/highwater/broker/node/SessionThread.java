@@ -15,25 +15,27 @@ import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the session on a thread and a connection of its own, so that no load on the broker can delay a heartbeat. */
 final class SessionThread implements Session.Effects, AutoCloseable {
-    private static final long TICK_MILLIS = 25;
     private static final Duration COMMAND_TIMEOUT = Duration.ofSeconds(1);
 
-    private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(new DaemonThreads("session"));
-    private final Executor thread = FailStop.guard(timer);
+    private final ScheduledThreadPoolExecutor timer =
+            new ScheduledThreadPoolExecutor(1, new DaemonThreads("session"), new ThreadPoolExecutor.DiscardPolicy());
+    private final Executor thread = task -> timer.execute(() -> takeTurn(task));
     private final ControllerCalls controller;
     private final ImageFollower follower;
     private final Session session;
     private final LogStore store;
     private final RemovalMark removal;
     private final Function<ClusterImage, CompletableFuture<?>> roles;
+    private @Nullable Future<?> alarm;
 
     /** @param roles makes the broker act on an image */
     SessionThread(
@@ -42,6 +44,8 @@ final class SessionThread implements Session.Effects, AutoCloseable {
             LogStore store,
             RemovalMark removal,
             Function<ClusterImage, CompletableFuture<?>> roles) {
+        timer.setRemoveOnCancelPolicy(true);
+        timer.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         this.store = store;
         this.removal = removal;
         this.roles = roles;
@@ -53,11 +57,18 @@ final class SessionThread implements Session.Effects, AutoCloseable {
     void start() {
         removal.haltIfSet();
         follower.start();
-        timer.scheduleWithFixedDelay(
-                () -> FailStop.run(() -> session.tick(TimeUnit.NANOSECONDS.toMillis(System.nanoTime()))),
-                0,
-                TICK_MILLIS,
-                TimeUnit.MILLISECONDS);
+        thread.execute(() -> {});
+    }
+
+    private void takeTurn(Runnable task) {
+        FailStop.run(() -> {
+            task.run();
+            session.tick(TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+            if (alarm != null) {
+                alarm.cancel(false);
+            }
+            alarm = timer.schedule(() -> takeTurn(() -> {}), session.restMillis(), TimeUnit.MILLISECONDS);
+        });
     }
 
     /** Completes once the controller has acted on it. */

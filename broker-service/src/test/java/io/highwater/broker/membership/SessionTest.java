@@ -62,6 +62,19 @@ class SessionTest {
     }
 
     @Test
+    void aRefusedCallIsMadeAgainAfterTheRestThatTheSessionAsksFor() {
+        session.tick(0);
+        unanswered.remove().refused(new Refusal(ErrorCode.NOT_CONTROLLER, "No controller answers"));
+        long restMillis = session.restMillis();
+        assertThat(restMillis).isBetween(1L, 100L);
+
+        session.tick(restMillis - 1);
+        assertThat(unanswered).isEmpty();
+        session.tick(restMillis);
+        assertThat(unanswered).hasSize(1);
+    }
+
+    @Test
     void anyOtherRefusalEndsTheProcessAtOnce() {
         refuseFor(1, ErrorCode.INVALID_REQUEST, "That makes no sense");
         assertThat(failures).containsExactly("That makes no sense");

@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
 /** The one thread that decides. It runs the rules while this controller leads the Raft group, and waits for nothing. */
 public final class DecisionLoop implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DecisionLoop.class);
-    private static final long TICK_MILLIS = 25;
+    private static final long TICK_MILLIS = 50;
 
     private final String clusterId;
     private final RuleSettings settings;

@@ -3,6 +3,7 @@ package io.highwater.kit.controller;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.highwater.kit.ClusterSecret;
+import io.highwater.kit.InternalJson;
 import io.highwater.kit.NodeAddress;
 import io.highwater.kit.TestService;
 import io.highwater.kit.isr.ImageSource;
@@ -46,14 +47,15 @@ class ControllerClientTest {
         final Set<String> connections = ConcurrentHashMap.newKeySet();
 
         @PostMapping("/internal/v1/commands")
-        CompletableFuture<Reply> command(@RequestBody Command<?> command, HttpServletRequest request) {
+        byte[] command(@RequestBody byte[] json, HttpServletRequest request) {
             connections.add(request.getProtocol() + " from " + request.getRemotePort());
             if (standbyAnswers.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
                 throw new Refusal(ErrorCode.NOT_CONTROLLER, "standby");
             }
-            return command instanceof Command.Heartbeat heartbeat
-                    ? CompletableFuture.completedFuture(new Reply.Done(heartbeat.imageVersion()))
-                    : CompletableFuture.failedFuture(new Refusal(ErrorCode.POLICY_VIOLATION, "Not today."));
+            if (InternalJson.MAPPER.readValue(json, Command.class) instanceof Command.Heartbeat heartbeat) {
+                return InternalJson.MAPPER.writeValueAsBytes(new Reply.Done(heartbeat.imageVersion()));
+            }
+            throw new Refusal(ErrorCode.POLICY_VIOLATION, "Not today.");
         }
 
         @GetMapping("/internal/v1/changes")
