@@ -40,9 +40,10 @@ record Consume(int partitions, long backlogRecords, int consumers, boolean fromD
     }
 
     private Figures read(RoundTopic topic, Round round) {
-        Map<String, Object> settings = Map.of(
-                ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
-                Math.min(ConsumerConfig.DEFAULT_MAX_PARTITION_FETCH_BYTES, SHARED_FETCH_BYTES / consumers));
+        int fetchBytes = SHARED_FETCH_BYTES / consumers;
+        Map<String, Object> settings = fetchBytes < ConsumerConfig.DEFAULT_MAX_PARTITION_FETCH_BYTES
+                ? Map.of(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, fetchBytes)
+                : Map.of();
         List<Reader> readers = Threads.map(
                 "the consumers to connect",
                 IntStream.range(0, consumers).boxed().toList(),

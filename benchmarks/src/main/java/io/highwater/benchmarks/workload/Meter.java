@@ -14,7 +14,7 @@ final class Meter {
     private final Duration brokerCpuAtStart;
     private final Duration clientCpuAtStart;
     private final Optional<DiskWrites> disk;
-    private final long startNanos;
+    private final Stopwatch watch;
     private Duration timed = Duration.ZERO;
     private long transferredBytes;
 
@@ -23,11 +23,11 @@ final class Meter {
         disk = DiskWrites.fromNow(contender);
         brokerCpuAtStart = brokers.map(Footprint::cpuTime).orElse(Duration.ZERO);
         clientCpuAtStart = Footprint.cpuTime(ProcessHandle.current());
-        startNanos = System.nanoTime();
+        watch = Stopwatch.start();
     }
 
     Duration elapsed() {
-        return Duration.ofNanos(System.nanoTime() - startNanos);
+        return watch.elapsed();
     }
 
     Figures stop(long bytes) {
