@@ -1,5 +1,6 @@
 package io.highwater.storage;
 
+import io.highwater.storage.disk.Blocks;
 import io.highwater.storage.disk.Disk;
 import io.highwater.storage.disk.DiskFile;
 import java.io.Closeable;
@@ -102,9 +103,11 @@ record BallastedDisk(Disk disk, Ballast ballast) implements Disk {
 
     private record Writing(BallastedDisk disk, DiskFile file) implements DiskFile {
         @Override
-        public void write(ByteBuffer from, long position) throws IOException {
-            int start = from.position();
-            disk.withSpace(from.remaining(), () -> file.write(from.position(start), position));
+        public void write(List<ByteBuffer> from, long position) throws IOException {
+            disk.withSpace(
+                    Blocks.remaining(from),
+                    () -> file.write(from.stream().map(ByteBuffer::duplicate).toList(), position));
+            from.forEach(buffer -> buffer.position(buffer.limit()));
         }
 
         @Override

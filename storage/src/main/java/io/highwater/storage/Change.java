@@ -17,7 +17,14 @@ sealed interface Change {
 
     /** One batch. Its chunk stays in the tail until a {@link WriteOut} has confirmed it, so it needs no reference. */
     record Append(
-            StoredLog log, Chunk chunk, int position, int sizeBytes, long baseOffset, long endOffset, long segmentBytes)
+            StoredLog log,
+            Chunk chunk,
+            int position,
+            int sizeBytes,
+            long baseOffset,
+            long endOffset,
+            long maxTimestamp,
+            long segmentBytes)
             implements Journalled {
 
         static Append of(StoredLog log, Chunk chunk, int position, long segmentBytes) {
@@ -29,15 +36,12 @@ sealed interface Change {
                     BatchFormat.sizeBytes(bytes, position),
                     BatchFormat.baseOffset(bytes, position),
                     BatchFormat.endOffset(bytes, position),
+                    BatchFormat.maxTimestamp(bytes, position),
                     segmentBytes);
         }
 
         ByteBuffer bytes() {
             return chunk.bytes().slice(position, sizeBytes);
-        }
-
-        long maxTimestamp() {
-            return BatchFormat.maxTimestamp(chunk.bytes(), position);
         }
     }
 

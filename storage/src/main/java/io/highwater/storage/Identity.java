@@ -13,11 +13,15 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 
 /** The file that says in which format a data directory is, whose it is, and which one it is. */
-record Identity(StoreOwner owner, UUID directoryId, Optional<UUID> metadataHistory) {
+record Identity(StoreOwner owner, UUID directoryId, Optional<UUID> metadataHistory, int formatVersion) {
     static final String FILE = "store.properties";
 
     /** Covers every file of the store. */
-    static final int FORMAT_VERSION = 1;
+    static final int FORMAT_VERSION = 2;
+
+    Identity(StoreOwner owner, UUID directoryId, Optional<UUID> metadataHistory) {
+        this(owner, directoryId, metadataHistory, FORMAT_VERSION);
+    }
 
     /** Empty if the directory has none yet. */
     static Optional<Identity> read(Disk disk, Path dataDir) throws IOException {
@@ -39,7 +43,8 @@ record Identity(StoreOwner owner, UUID directoryId, Optional<UUID> metadataHisto
             return Optional.of(new Identity(
                     new StoreOwner(required(values, "cluster-id"), Integer.parseInt(required(values, "broker-id"))),
                     UUID.fromString(required(values, "directory-id")),
-                    Optional.ofNullable(values.getProperty("metadata-history")).map(UUID::fromString)));
+                    Optional.ofNullable(values.getProperty("metadata-history")).map(UUID::fromString),
+                    version));
         } catch (IllegalArgumentException e) {
             throw new IOException(
                     path + " is damaged (" + e.getMessage() + "). Restore it, or remove it if the directory is surely "
@@ -58,7 +63,7 @@ record Identity(StoreOwner owner, UUID directoryId, Optional<UUID> metadataHisto
 
     void write(Disk disk, Path dataDir) throws IOException {
         Properties values = new Properties();
-        values.setProperty("format-version", Integer.toString(FORMAT_VERSION));
+        values.setProperty("format-version", Integer.toString(formatVersion));
         values.setProperty("cluster-id", owner.clusterId());
         values.setProperty("broker-id", Integer.toString(owner.brokerId()));
         values.setProperty("directory-id", directoryId.toString());

@@ -105,7 +105,7 @@ final class Journal {
             int first = takenOfFirstFlush;
             for (; takenOfFirstFlush < flush.changes().size(); takenOfFirstFlush++) {
                 Change change = flush.changes().get(takenOfFirstFlush);
-                int grown = payloadBytes + JournalFormat.entryBytes(change);
+                int grown = payloadBytes + JournalFormat.entryBytes(change, payloadBytes);
                 boolean tooMuch =
                         JournalFormat.frameBytes(grown) > freeBytes || (payloadBytes > 0 && grown > maxGroupBytes);
                 if (grown > payloadBytes && tooMuch) {

@@ -14,8 +14,9 @@ import java.util.UUID;
  * entry: type (1), topic id (16), partition (4), number (8), and for an append the batch
  * </pre>
  *
- * The number is an append's segment size limit, or a high watermark. Both CRCs are seeded with the journal's random id,
- * so no record's content can pass for a frame.
+ * Zeros before an entry are padding, which lets a large batch be written from where it lies in memory. The number is
+ * an append's segment size limit, or a high watermark. Both CRCs are seeded with the journal's random id, so no record's
+ * content can pass for a frame.
  */
 final class JournalFormat {
     static final int HEADER_BYTES = 16;
@@ -31,16 +32,34 @@ final class JournalFormat {
 
     private JournalFormat() {}
 
-    static int entryBytes(Change change) {
+    /** What it adds to a payload of that size. */
+    static int entryBytes(Change change, int payloadBytes) {
         if (change instanceof Change.Append append) {
-            return ENTRY_BYTES + append.sizeBytes();
+            return paddingBytes(append, HEADER_BYTES + payloadBytes) + ENTRY_BYTES + append.sizeBytes();
         }
         return change instanceof Change.Journalled ? ENTRY_BYTES : 0;
+    }
+
+    /** @param position where in its frame the padding would begin, or any number of blocks from there */
+    static int paddingBytes(Change.Append append, int position) {
+        return Staging.isWorthLiningUp(append.sizeBytes(), append.chunk())
+                ? Blocks.gap(position + ENTRY_BYTES, append.position())
+                : 0;
+    }
+
+    /** Where the next entry begins. Zeros at the very end are no padding. */
+    static int afterPadding(ByteBuffer payload, int position) {
+        int at = position;
+        while (at < payload.limit() - 1 && payload.get(at) == 0) {
+            at++;
+        }
+        return at;
     }
 
     /** Whether a frame's payload is whole entries of known types, for partitions and offsets that can exist. */
     static boolean isWellFormed(ByteBuffer payload) {
         for (int at = 0; at < payload.limit(); ) {
+            at = afterPadding(payload, at);
             byte type = payload.get(at);
             if (type < APPEND
                     || type > DELETE

@@ -43,7 +43,8 @@ final class JournalReader implements Closeable {
         for (ByteBuffer payload = payloadAt(position); payload != null; payload = payloadAt(position)) {
             Chunk chunk = new Chunk(payload, unpooled -> {});
             for (ByteBuffer in = payload.duplicate(); in.hasRemaining(); ) {
-                byte type = in.get();
+                byte type = in.position(JournalFormat.afterPadding(in, in.position()))
+                        .get();
                 StoredLog log = logs.find(JournalFormat.getPartition(in), position);
                 long number = in.getLong();
                 int at = in.position();

@@ -22,7 +22,7 @@ final class JournalRing implements Closeable {
     private final long id;
     private final long sizeBytes;
     private final long firstPosition;
-    private final ByteBuffer staging;
+    private final Staging staging;
     private final ByteBuffer zeros;
     private final ByteBuffer fields = ByteBuffer.allocate(JournalFormat.ENTRY_BYTES);
 
@@ -38,7 +38,7 @@ final class JournalRing implements Closeable {
         this.sizeBytes = sizeBytes;
         this.firstPosition = firstPosition;
         head = new AtomicLong(firstPosition);
-        staging = Blocks.allocate((int) Math.min(STAGING_BYTES, sizeBytes));
+        staging = new Staging((int) Math.min(STAGING_BYTES, sizeBytes));
         zeros = Blocks.allocate((int) Math.min(PREPARE_STEP_BYTES, sizeBytes));
         try (DiskFile created = disk.open(path, Disk.Access.WRITE_BLOCKS)) {
             created.write(zeros.slice(0, Disk.BLOCK_BYTES), sizeBytes - Disk.BLOCK_BYTES);
@@ -79,11 +79,12 @@ final class JournalRing implements Closeable {
     /** Returns once the frame is durable. */
     void write(List<Change> changes, int payloadBytes) throws IOException {
         long position = head();
-        staging.clear().putInt(0).putInt(payloadBytes).putLong(position);
-        staging.putInt(0, JournalFormat.headerCrc(id, staging, 0));
+        fields.clear().putInt(0).putInt(payloadBytes).putLong(position);
+        stage(fields.putInt(0, JournalFormat.headerCrc(id, fields, 0)).flip());
         CRC32C crc = Checksum.seeded(id + position);
         for (Change change : changes) {
             if (change instanceof Change.Append append) {
+                put(zeros.slice(0, JournalFormat.paddingBytes(append, staging.sizeBytes())), crc);
                 put(entry(JournalFormat.APPEND, append.log(), append.segmentBytes()), crc);
                 put(append.bytes(), crc);
             } else if (change instanceof Change.HighWatermark mark) {
@@ -103,16 +104,20 @@ final class JournalRing implements Closeable {
 
     private void put(ByteBuffer bytes, CRC32C crc) throws IOException {
         crc.update(bytes);
+        stage(bytes);
+    }
+
+    private void stage(ByteBuffer bytes) throws IOException {
         for (int from = 0; from < bytes.limit(); ) {
-            if (!staging.hasRemaining()) {
+            if (staging.isFull()) {
                 writeStaged();
             }
-            from += Blocks.putSome(staging, bytes, from, bytes.limit() - from);
+            from += staging.putSome(bytes, from, bytes.limit() - from);
         }
     }
 
     private void writeStaged() throws IOException {
-        int length = Blocks.pad(staging).position();
+        int length = staging.seal();
         long reach = Math.min(sizeBytes, writtenBytes() + length);
         if (reach > preparedBytes.get()) {
             synchronized (preparing) {
@@ -121,9 +126,9 @@ final class JournalRing implements Closeable {
         }
         long at = head() % sizeBytes;
         int beforeWrap = (int) Math.min(length, sizeBytes - at);
-        file.write(staging.limit(beforeWrap).position(0), at);
+        staging.write(0, beforeWrap, file, at);
         if (beforeWrap < length) {
-            file.write(staging.limit(length), 0);
+            staging.write(beforeWrap, length, file, 0);
         }
         head.addAndGet(length);
         staging.clear();

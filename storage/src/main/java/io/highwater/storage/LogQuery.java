@@ -114,7 +114,8 @@ final class LogQuery {
                 endOffset,
                 batches -> batches.filter(batch -> batch.maxTimestamp() >= timestamp)
                         .findFirst());
-        search(candidates, endOffset, outcome, files -> timestamp);
+        long searchFilesTo = timestamp > log.recent.maxEarlierTimestamp() ? startOffset : endOffset;
+        search(candidates, searchFilesTo, outcome, files -> timestamp);
     }
 
     void findMaxTimestamp(long endOffset, Outcome<Optional<TimedOffset>> outcome) {
@@ -144,7 +145,7 @@ final class LogQuery {
         long timestamp(TimestampSearch files) throws IOException;
     }
 
-    /** Looks in the files, and failing that in the tail's candidates. */
+    /** Looks in the files up to the offset, and failing that in the tail's candidates. */
     private void search(
             List<Change.Append> candidates, long endOffset, Outcome<Optional<TimedOffset>> outcome, Target target) {
         if (!log.isSteady()) {

@@ -12,6 +12,8 @@ final class RecentBatches {
     /** Those before this index have left the tail. */
     private int first;
 
+    private long maxEarlierTimestamp = BatchFormat.NO_TIMESTAMP;
+
     private final RecentAborts aborts = new RecentAborts();
 
     /** @param aborted what it ends, if it is an abort marker */
@@ -27,7 +29,14 @@ final class RecentBatches {
         return aborts.view();
     }
 
-    void clear() {
+    /** No record before the tail has a later one. */
+    long maxEarlierTimestamp() {
+        return maxEarlierTimestamp;
+    }
+
+    /** @param maxTimestamp of the records in the files */
+    void clear(long maxTimestamp) {
+        maxEarlierTimestamp = maxTimestamp;
         batches = new ArrayList<>();
         first = 0;
         aborts.forgetBelow(Long.MAX_VALUE);
@@ -35,15 +44,21 @@ final class RecentBatches {
 
     void evict(Chunk chunk) {
         while (first < batches.size() && batches.get(first).chunk() == chunk) {
-            first++;
+            evictFirst();
         }
         forgetEvicted(chunk.isLarge());
     }
 
     /** Leaves the batches that end at or before the offset to the files. */
     void evictUpTo(long endOffset) {
-        first = Math.max(first, countEndingBy(endOffset));
+        while (first < batches.size() && batches.get(first).endOffset() <= endOffset) {
+            evictFirst();
+        }
         forgetEvicted(true);
+    }
+
+    private void evictFirst() {
+        maxEarlierTimestamp = Math.max(maxEarlierTimestamp, batches.get(first++).maxTimestamp());
     }
 
     /** A batch that stays in the list keeps its chunk from being collected, when the pool has long dropped it. */

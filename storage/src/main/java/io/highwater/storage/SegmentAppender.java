@@ -37,7 +37,8 @@ final class SegmentAppender implements Closeable {
     private final ProducerSnapshots snapshots;
     private final StoreStatus status;
     private final Map<StoredLog, OpenSegment> open = new LinkedHashMap<>(16, 0.75f, true);
-    private final ByteBuffer staging = Blocks.allocate(2 * PIECE_BYTES);
+    private final Staging staging = new Staging(2 * PIECE_BYTES);
+    private final ByteBuffer block = Blocks.allocate(Disk.BLOCK_BYTES);
     private Consumer<StoredLog> onDamage = log -> {};
 
     SegmentAppender(Disk disk, SegmentReader reader, ProducerSnapshots snapshots, StoreStatus status) {
@@ -102,17 +103,16 @@ final class SegmentAppender implements Closeable {
         SegmentIndex index = new SegmentIndex(log.files, state.active.baseOffset());
         AbortIndex aborts = new AbortIndex(log.files, state.active.baseOffset());
         long position = Blocks.floor(state.active.sizeBytes());
-        staging.clear().put(segment.lastBlock);
+        staging.clear();
+        staging.putSome(ByteBuffer.wrap(segment.lastBlock), 0, segment.lastBlock.length);
         int next = first;
         for (; next < log.unwritten.size() && fitsActive(log, log.unwritten.get(next)); next++) {
             Change.Append batch = log.unwritten.get(next);
             for (int done = 0; done < batch.sizeBytes(); ) {
-                if (!staging.hasRemaining()) {
-                    segment.file.write(staging.flip(), position);
-                    position += staging.clear().capacity();
+                if (staging.isFull()) {
+                    position += writeStaged(segment, position);
                 }
-                done += Blocks.putSome(
-                        staging, batch.chunk().bytes(), batch.position() + done, batch.sizeBytes() - done);
+                done += staging.putSome(batch.chunk().bytes(), batch.position() + done, batch.sizeBytes() - done);
             }
             Segment before = state.active;
             AbortedTransaction aborted = state.apply(batch.chunk().bytes(), batch.position(), status.uptimeMillis());
@@ -122,12 +122,18 @@ final class SegmentAppender implements Closeable {
             index.note(before, state.active);
             snapshots.writeIfDue(log, before);
         }
-        segment.lastBlock = new byte[staging.position() % Disk.BLOCK_BYTES];
-        staging.get(staging.position() - segment.lastBlock.length, segment.lastBlock);
-        segment.file.write(Blocks.pad(staging).flip(), position);
+        segment.lastBlock = staging.lastBlock();
+        writeStaged(segment, position);
         index.writeNoted(disk);
         aborts.writeNoted(disk);
         return next;
+    }
+
+    private int writeStaged(OpenSegment segment, long position) throws IOException {
+        int length = staging.seal();
+        staging.write(0, length, segment.file, position);
+        staging.clear();
+        return length;
     }
 
     /** Takes the padding off the active segment. */
@@ -160,8 +166,8 @@ final class SegmentAppender implements Closeable {
             OpenSegment segment = openActive(log);
             segment.lastBlock = new byte[bytes.remaining()];
             bytes.get(segment.lastBlock);
-            staging.clear().put(segment.lastBlock);
-            segment.file.write(Blocks.pad(staging).flip(), Blocks.floor(log.state.active.sizeBytes()));
+            block.clear().put(segment.lastBlock);
+            segment.file.write(Blocks.pad(block).flip(), Blocks.floor(log.state.active.sizeBytes()));
             log.segmentUnsynced = true;
         }
     }
@@ -186,8 +192,8 @@ final class SegmentAppender implements Closeable {
         }
         segment.lastBlock = new byte[(int) (active.sizeBytes() % Disk.BLOCK_BYTES)];
         if (segment.lastBlock.length > 0 && !segment.endsEarly) {
-            segment.file.read(staging.clear().limit(Disk.BLOCK_BYTES), Blocks.floor(active.sizeBytes()));
-            staging.get(0, segment.lastBlock, 0, Math.min(segment.lastBlock.length, staging.position()));
+            segment.file.read(block.clear(), Blocks.floor(active.sizeBytes()));
+            block.get(0, segment.lastBlock, 0, Math.min(segment.lastBlock.length, block.position()));
         }
         return segment;
     }

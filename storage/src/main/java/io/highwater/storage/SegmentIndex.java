@@ -82,6 +82,20 @@ final class SegmentIndex {
         return new Found(best, metBadSlot);
     }
 
+    /** The last batch boundary that the index knows at or before the position, or 0. Reads one slot. */
+    long boundaryBefore(Disk disk, Segment segment, long position) throws IOException {
+        long slot = Math.min(position / INTERVAL_BYTES, slots(segment.sizeBytes())) - 1;
+        if (slot < 0) {
+            return 0;
+        }
+        try (DiskFile open = file.open(disk)) {
+            Segment prefix = readSlot(open, slot, segment);
+            return prefix == null ? 0 : prefix.sizeBytes();
+        } catch (NoSuchFileException e) {
+            return 0;
+        }
+    }
+
     private @Nullable Segment readSlot(DiskFile open, long slot, Segment segment) throws IOException {
         List<ByteBuffer> read = file.read(open, slot, 1);
         Segment prefix = read.isEmpty() ? null : Segment.readPlace(read.get(0));

@@ -1,5 +1,6 @@
 package io.highwater.storage;
 
+import io.highwater.storage.disk.Blocks;
 import io.highwater.storage.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,6 +15,8 @@ final class SegmentReader {
     /** What may lie between the block of an index entry and the batch that is wanted. */
     private static final int LEAD_BYTES = SegmentIndex.INTERVAL_BYTES + Disk.BLOCK_BYTES;
 
+    /** A smaller window wastes too little to look into the index for its end. */
+    private static final int TRIM_FROM_BYTES = 4 * SegmentIndex.INTERVAL_BYTES;
     /** How far a read goes on through empty batches in search of a record. */
     private static final int MAX_EMPTY_BYTES = 16 << 10;
 
@@ -71,8 +74,7 @@ final class SegmentReader {
             throws IOException {
         Segment segment = extent.segmentHolding(fromOffset);
         Segment start = seek(log, extent, segment, prefix -> prefix.endOffset() <= fromOffset);
-        int most = pool.isStrained() ? SegmentIndex.INTERVAL_BYTES : ChunkPool.STANDARD_BYTES - LEAD_BYTES;
-        int windowBytes = LEAD_BYTES + Math.max(0, Math.min(maxBytes, most));
+        int windowBytes = windowBytes(log, segment, start, maxBytes);
         Path file = log.files.file(segment.baseOffset(), LogFiles.SEGMENT);
         try (SegmentCursor cursor =
                 new SegmentCursor(disk, pool::takeForReader, file, start, segment, extent.epochs(), windowBytes)) {
@@ -100,6 +102,23 @@ final class SegmentReader {
                     new SharedBatches(List.of(window.bytes().slice(first, size)), List.of(window), size, end);
             return size < window.bytes().capacity() / 4 ? batches.compacted(pool) : batches;
         }
+    }
+
+    /** Enough for that many bytes of batches after the lead, less the beginning of a large batch that would not fit. */
+    private int windowBytes(StoredLog log, Segment segment, Segment start, int maxBytes) throws IOException {
+        int most = pool.isStrained() ? SegmentIndex.INTERVAL_BYTES : ChunkPool.STANDARD_BYTES - LEAD_BYTES;
+        int windowBytes = LEAD_BYTES + Math.max(0, Math.min(maxBytes, most));
+        long from = Blocks.floor(start.sizeBytes());
+        if (windowBytes < TRIM_FROM_BYTES || from + windowBytes >= segment.sizeBytes()) {
+            return windowBytes;
+        }
+        long boundary =
+                new SegmentIndex(log.files, segment.baseOffset()).boundaryBefore(disk, segment, from + windowBytes);
+        // The slot lies up to one interval before the window's end, where small batches may still fit.
+        long spareBytes = from + windowBytes - boundary;
+        return spareBytes > 2 * SegmentIndex.INTERVAL_BYTES && boundary > from + LEAD_BYTES
+                ? (int) (boundary - from)
+                : windowBytes;
     }
 
     /** The longest indexed prefix of the segment that meets the condition. Rebuilds the index if it has to. */

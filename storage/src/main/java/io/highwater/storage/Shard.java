@@ -14,6 +14,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The logs of one event loop, their tail, and the hand-offs to and from the journal. */
@@ -148,8 +149,8 @@ final class Shard implements LogShard, Journal.Client, Tail.Owner {
     }
 
     Change.Append append(
-            StoredLog log, ByteBuffer source, int at, long baseOffset, int leaderEpoch, long segmentBytes) {
-        Change.Append batch = tail.store(log, source, at, baseOffset, leaderEpoch, segmentBytes);
+            StoredLog log, ByteBuffer source, int at, long baseOffset, int leaderEpoch, LongSupplier filePosition) {
+        Change.Append batch = tail.store(log, source, at, baseOffset, leaderEpoch, filePosition);
         shared.headroom().taken(batch.sizeBytes());
         submit(batch);
         tail.settle();

@@ -62,7 +62,7 @@ final class ShardLog implements PartitionLog {
         transactions = summary.transactions();
         empty = summary.empty();
         health.takeOver(summary);
-        recent.clear();
+        recent.clear(summary.maxTimestamp());
     }
 
     @Override
@@ -113,6 +113,12 @@ final class ShardLog implements PartitionLog {
         Extent files = stored.extent();
         return files.bytesFrom(offset)
                 + recentBytesFrom(Math.max(offset, files.active().endOffset()));
+    }
+
+    /** Right unless the segment rolls first. */
+    private long nextFilePosition() {
+        Segment active = stored.extent().active();
+        return active.sizeBytes() + recentBytesFrom(active.endOffset());
     }
 
     private long recentBytesFrom(long offset) {
@@ -265,8 +271,7 @@ final class ShardLog implements PartitionLog {
     }
 
     private void append(ByteBuffer source, int at, long baseOffset, int leaderEpoch) {
-        long segmentBytes = stored.policy.settings().segmentBytes();
-        Change.Append batch = shard.append(stored, source, at, baseOffset, leaderEpoch, segmentBytes);
+        Change.Append batch = shard.append(stored, source, at, baseOffset, leaderEpoch, this::nextFilePosition);
         recent.add(batch, transactions.apply(batch.chunk().bytes(), batch.position(), highWatermark));
         epochs = epochs.withBatch(leaderEpoch, baseOffset);
         producers.apply(
@@ -354,7 +359,7 @@ final class ShardLog implements PartitionLog {
         countProducers(0);
         deleted = true;
         generation++;
-        recent.clear();
+        recent.clear(BatchFormat.NO_TIMESTAMP);
         if (onDisk) {
             shard.submit(new Change.Delete(stored));
         }

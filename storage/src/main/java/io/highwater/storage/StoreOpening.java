@@ -65,6 +65,10 @@ final class StoreOpening {
             identity = new Identity(
                     owner, randomIds.get(), identity == null ? Optional.empty() : identity.metadataHistory());
             identity.write(writing, dataDir);
+        } else if (identity.formatVersion() < Identity.FORMAT_VERSION) {
+            // Before the journal has padding, which version 1 would take for damage.
+            identity = new Identity(owner, identity.directoryId(), identity.metadataHistory());
+            identity.write(writing, dataDir);
         }
         if (recovery.journalLost()) {
             setJournalsAside();

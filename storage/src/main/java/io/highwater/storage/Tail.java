@@ -1,5 +1,6 @@
 package io.highwater.storage;
 
+import io.highwater.storage.disk.Blocks;
 import io.highwater.storage.disk.Disk;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -7,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class Tail {
     /** Bounds the heap that describes the batches, however small they are. */
     private static final int MIN_BYTES_PER_BATCH = 512;
+
+    private static final int FEW_BATCHES = 4;
 
     /** The shard, as far as the tail needs it. */
     interface Owner {
@@ -68,23 +72,36 @@ final class Tail {
         return unwrittenBytes <= budgetBytes;
     }
 
-    /** Copies a batch in and stamps it. The caller passes it on to the journal, and then calls {@link #settle}. */
-    Change.Append store(StoredLog log, ByteBuffer source, int at, long baseOffset, int leaderEpoch, long segmentBytes) {
+    /**
+     * Copies a batch in and stamps it. The caller passes it on to the journal, and then calls {@link #settle}.
+     *
+     * @param filePosition where the batch will probably lie in its segment. A wrong guess costs a copy
+     */
+    Change.Append store(
+            StoredLog log, ByteBuffer source, int at, long baseOffset, int leaderEpoch, LongSupplier filePosition) {
         int size = BatchFormat.sizeBytes(source, at);
-        Page page = pageFor(size);
-        int position = page.usedBytes;
+        Page page = filling != null && size <= filling.sizeBytes() - filling.usedBytes ? filling : newPage(size);
+        int position = page.usedBytes + gapBefore(page, size, filePosition);
         page.chunk.bytes().put(position, source, at, size);
         page.chunk.bytes().putLong(position, baseOffset).putInt(position + BatchFormat.LEADER_EPOCH, leaderEpoch);
-        page.usedBytes += size;
-        Change.Append batch = Change.Append.of(log, page.chunk, position, segmentBytes);
+        page.usedBytes = position + size;
+        Change.Append batch = Change.Append.of(
+                log, page.chunk, position, log.policy.settings().segmentBytes());
         page.batches.add(batch);
         return batch;
     }
 
-    private Page pageFor(int size) {
-        if (filling != null && size <= filling.sizeBytes() - filling.usedBytes) {
-            return filling;
+    /** None where it would cost one of the last few batches of this size that the page has room for. */
+    private static int gapBefore(Page page, int size, LongSupplier filePosition) {
+        if (!Staging.isWorthLiningUp(size, page.chunk)) {
+            return 0;
         }
+        int room = page.sizeBytes() - page.usedBytes;
+        int gap = Blocks.gap(page.usedBytes, filePosition.getAsLong());
+        return (room - gap) / size < Math.min(room / size, FEW_BATCHES) ? 0 : gap;
+    }
+
+    private Page newPage(int size) {
         seal();
         int wantedBytes = Math.max(size, chunkBytes);
         evictDownTo(budgetBytes - wantedBytes);

@@ -3,6 +3,7 @@ package io.highwater.storage;
 import static io.highwater.storage.SimulatedStore.A;
 import static io.highwater.storage.SimulatedStore.B;
 import static io.highwater.storage.SimulatedStore.DATA;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -55,9 +56,22 @@ class DirectoryTest {
 
     @Test
     void aNewerFormatIsRefusedByName() throws IOException {
-        write(DATA, Identity.FILE, "format-version=2\n");
+        write(DATA, Identity.FILE, "format-version=3\n");
 
-        assertRefusedUntouched("format version 2");
+        assertRefusedUntouched("format version 3");
+    }
+
+    @Test
+    void anOlderFormatIsRaisedSoThatItsReleaseRefusesWhatIsWrittenNext() throws IOException {
+        UUID before = broker.store.directoryId();
+        String today = new String(broker.disk.content(DATA.resolve(Identity.FILE)), ISO_8859_1);
+        write(DATA, Identity.FILE, today.replace("format-version=2", "format-version=1"));
+
+        assertThat(broker.start().values(A)).containsExactly("a");
+
+        assertThat(broker.store.directoryId()).isEqualTo(before);
+        assertThat(Identity.read(broker.disk, DATA).orElseThrow().formatVersion())
+                .isEqualTo(2);
     }
 
     @Test

@@ -48,6 +48,41 @@ class ReadTest {
     }
 
     @Test
+    void aLookUpByTimeReadsNoFileWhenAllThatTheyHoldIsEarlier() throws IOException {
+        broker.write(A, 0, "old");
+        broker.restartCleanly();
+        Answer<Optional<TimedOffset>> old = new Answer<>();
+        broker.log(A).findByTimestamp(0, 1, old);
+        broker.settle();
+        long later = old.value().orElseThrow().timestamp() + 1;
+        long before = broker.disk.operations();
+
+        Answer<Optional<TimedOffset>> none = new Answer<>();
+        broker.log(A).findByTimestamp(later, 1, none);
+
+        assertThat(none.value()).as("without a turn of the reading threads").isEmpty();
+        assertThat(broker.disk.operations()).isEqualTo(before);
+    }
+
+    @Test
+    void aReadFromDiskLeavesOutTheBeginningOfALargeBatchThatWouldNotFit() throws IOException {
+        broker.settings = broker.settings.withSizes(8 << 20, 8 << 20);
+        broker.restartCleanly();
+        for (int i = 0; i < 4; i++) {
+            broker.write(A, 0, "x".repeat(400_000));
+        }
+        broker.restartCleanly();
+        // The index is not synced, and the first read rebuilds it.
+        broker.read(A, 0, 1, 0, true).value().release();
+        long before = broker.disk.bytesRead();
+
+        Batches batches = broker.read(A, 0, 4, 1_100_000, true).value();
+
+        assertThat(batches.endOffset()).isEqualTo(2);
+        assertThat(broker.disk.bytesRead() - before).isLessThan(batches.sizeBytes() + 16_000);
+    }
+
+    @Test
     void neighboursInMemoryComeBackAsOneBuffer() {
         broker.write(A, 0, "a", "b");
         broker.write(B, 0, "between");

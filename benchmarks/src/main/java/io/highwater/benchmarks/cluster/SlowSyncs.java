@@ -21,7 +21,7 @@ public record SlowSyncs(HighwaterCluster cluster, Duration delay) {
     /** Fails unless the brokers' own meters show that each journal sync during the work took at least the delay. */
     public <T> T during(Supplier<T> work) {
         // The journal is opened with O_DSYNC, so each write to it is a sync. A write to a segment is none.
-        try (Strace journals = new Strace(threads("journal-"), "pwrite64," + SYNCS, delay, List.of());
+        try (Strace journals = new Strace(threads("journal-"), "pwrite64,writev," + SYNCS, delay, List.of());
                 Strace segments = new Strace(threads("segments-"), SYNCS, delay, List.of())) {
             List<Exposition> before = meters();
             T result = work.get();

@@ -1,6 +1,7 @@
 package io.highwater.storage.disk;
 
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /** Arithmetic and memory for block access. */
 public final class Blocks {
@@ -12,6 +13,11 @@ public final class Blocks {
 
     public static long ceiling(long bytes) {
         return floor(bytes + Disk.BLOCK_BYTES - 1);
+    }
+
+    /** How far it is from a position to the next that has the same place within its block as the other. */
+    public static int gap(long position, long other) {
+        return Math.floorMod(other - position, Disk.BLOCK_BYTES);
     }
 
     /** Zeroed memory that starts on a block boundary; the size is a whole number of blocks. */
@@ -26,6 +32,14 @@ public final class Blocks {
         int count = Math.min(length, target.remaining());
         target.put(target.position(), source, from, count).position(target.position() + count);
         return count;
+    }
+
+    public static long remaining(List<ByteBuffer> buffers) {
+        long bytes = 0;
+        for (ByteBuffer buffer : buffers) {
+            bytes += buffer.remaining();
+        }
+        return bytes;
     }
 
     /** Writes zeros up to the buffer's next block boundary. */

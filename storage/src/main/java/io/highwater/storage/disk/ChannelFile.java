@@ -3,6 +3,7 @@ package io.highwater.storage.disk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.List;
 
 /** A real file. */
 class ChannelFile implements DiskFile {
@@ -28,10 +29,18 @@ class ChannelFile implements DiskFile {
     }
 
     @Override
-    public void write(ByteBuffer from, long position) throws IOException {
-        long next = position;
-        while (from.hasRemaining()) {
-            next += channel.write(from, next);
+    public void write(List<ByteBuffer> from, long position) throws IOException {
+        if (from.size() == 1) {
+            for (long next = position; from.get(0).hasRemaining(); ) {
+                next += channel.write(from.get(0), next);
+            }
+            return;
+        }
+        // Java has no gathering write at a position. Nothing else uses the channel's own, and a file has one writer.
+        channel.position(position);
+        ByteBuffer[] buffers = from.toArray(ByteBuffer[]::new);
+        for (long left = Blocks.remaining(from); left > 0; ) {
+            left -= channel.write(buffers);
         }
     }
 

@@ -3,6 +3,7 @@ package io.highwater.storage.disk;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /** An open file. */
 public interface DiskFile extends Closeable {
@@ -10,7 +11,12 @@ public interface DiskFile extends Closeable {
     void read(ByteBuffer into, long position) throws IOException;
 
     /** Writes all that remains of the buffer. */
-    void write(ByteBuffer from, long position) throws IOException;
+    default void write(ByteBuffer from, long position) throws IOException {
+        write(List.of(from), position);
+    }
+
+    /** Writes all that remains of the buffers, one after another, as a single write. */
+    void write(List<ByteBuffer> from, long position) throws IOException;
 
     long sizeBytes() throws IOException;
 

@@ -62,7 +62,7 @@ public final class FileDisk implements Disk {
         Set<OpenOption> options = DSYNC_IS_DURABLE ? Set.of(READ, WRITE, CREATE, DSYNC) : Set.of(READ, WRITE, CREATE);
         return new ChannelFile(openDirect(file, options), true) {
             @Override
-            public void write(ByteBuffer from, long position) throws IOException {
+            public void write(List<ByteBuffer> from, long position) throws IOException {
                 long startNanos = System.nanoTime();
                 super.write(from, position);
                 if (!DSYNC_IS_DURABLE) {

@@ -1,5 +1,6 @@
 package io.highwater.storage.simulation;
 
+import io.highwater.storage.disk.Blocks;
 import io.highwater.storage.disk.Disk;
 import io.highwater.storage.disk.DiskFile;
 import java.io.Closeable;
@@ -37,6 +38,7 @@ public final class SimulatedDisk implements Disk {
     private int openFiles;
     private boolean lengthChanged;
     private long lengthCommits;
+    private long gatheredWrites;
 
     /** Counts the processes that have used this disk; the files of an earlier one are dead. */
     private int process;
@@ -104,6 +106,11 @@ public final class SimulatedDisk implements Disk {
     /** How many syncs were the first after some file's length changed. A journalling file system commits for each. */
     public synchronized long lengthCommits() {
         return lengthCommits;
+    }
+
+    /** How many writes came from more than one buffer. */
+    public synchronized long gatheredWrites() {
+        return gatheredWrites;
     }
 
     public synchronized int openFiles() {
@@ -287,9 +294,15 @@ public final class SimulatedDisk implements Disk {
         }
 
         @Override
-        public void write(ByteBuffer from, long position) throws IOException {
+        public void write(List<ByteBuffer> pieces, long position) throws IOException {
             synchronized (SimulatedDisk.this) {
-                check(from, position);
+                ByteBuffer from = ByteBuffer.allocate((int) Blocks.remaining(pieces));
+                for (ByteBuffer piece : pieces) {
+                    check(piece, position + from.position());
+                    from.put(piece);
+                }
+                from.flip();
+                gatheredWrites += pieces.size() > 1 ? 1 : 0;
                 long growth = position + from.remaining() - file.sizeBytes();
                 if (capacityBytes != TOTAL_BYTES && growth > freeBytes(Path.of("/"))) {
                     throw new IOException("No space left on device");

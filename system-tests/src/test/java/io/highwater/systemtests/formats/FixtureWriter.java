@@ -250,9 +250,11 @@ class FixtureWriter {
         List<ConsumerRecord<byte[], byte[]>> before = clients.readAll("orders").stream()
                 .filter(record -> record.partition() == 0)
                 .toList();
+        // Large enough for the journal to pad it.
+        byte[] value = bytes(StoredDataIT.TAIL.repeat(8000));
         int epoch = before.get(before.size() - 1).leaderEpoch().orElseThrow();
         try (KafkaProducer<byte[], byte[]> producer = clients.producer(Map.of("enable.idempotence", false))) {
-            long offset = producer.send(new ProducerRecord<>("orders", 0, TIMESTAMP, null, bytes(StoredDataIT.TAIL)))
+            long offset = producer.send(new ProducerRecord<>("orders", 0, TIMESTAMP, null, value))
                     .get()
                     .offset();
             kill.run();
@@ -265,7 +267,7 @@ class FixtureWriter {
                     -1,
                     -1,
                     null,
-                    bytes(StoredDataIT.TAIL),
+                    value,
                     new RecordHeaders(),
                     Optional.of(epoch)));
         }

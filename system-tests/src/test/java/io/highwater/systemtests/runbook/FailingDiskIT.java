@@ -60,7 +60,7 @@ class FailingDiskIT {
 
     /** Only the first call fails, so a broker that tried again would succeed. The journal's write is its sync. */
     @ParameterizedTest(name = "{0} of a {1} file, on the leader: {2}")
-    @CsvSource({"pwrite64, .journal, true", "fdatasync, .log, false"})
+    @CsvSource({"'pwrite64,writev', .journal, true", "fdatasync, .log, false"})
     void oneFailedWriteOrSyncTakesTheBrokerOutOfItsIsrsAndLosesNothing(String call, String suffix, boolean onLeader)
             throws Exception {
         try (Load load = new Load(KafkaClients.of(cluster), topic, Map.of())) {
