@@ -7,6 +7,7 @@ import io.highwater.metadata.refusal.Refusal;
 import io.highwater.storage.Batches;
 import io.highwater.storage.Outcome;
 import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,9 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads some partitions one after another within one limit, travelling from shard to shard. It starts with the first
- * partition in line, whose first batch is read whatever its size, so that no consumer is ever stuck behind one.
+ * partition in line, whose first batch is read whatever its size, so that no consumer is ever stuck behind one. While
+ * a read waits for the disk the next ones start, and their answers are taken in turn.
  */
-final class ReadRound implements Outcome<Batches> {
+final class ReadRound {
+    private static final int MAX_STARTED = 4;
+
     private final Router router;
     private final ToLongFunction<Cursor> fromOffset;
     private final Runnable done;
@@ -32,7 +36,7 @@ final class ReadRound implements Outcome<Batches> {
     private int shard;
     private Queue<Cursor> line = new ArrayDeque<>();
     private @Nullable Replicas replicas;
-    private boolean reading;
+    private final Deque<Read> started = new ArrayDeque<>();
     private boolean looping;
 
     /** @param done runs at home, when each cursor holds what was read for it */
@@ -65,30 +69,50 @@ final class ReadRound implements Outcome<Batches> {
     /** A loop and not a recursion, because reads from memory answer before they return. */
     private void readLine() {
         looping = true;
-        while (!reading && !line.isEmpty() && !full()) {
-            read(line.element());
+        while (true) {
+            if (!started.isEmpty() && started.element().answer != null) {
+                started.remove().take();
+            } else if (!line.isEmpty() && mayStart(line.element())) {
+                read(line.remove(), started.isEmpty());
+            } else {
+                break;
+            }
         }
         looping = false;
-        if (!reading) {
+        if (started.isEmpty()) {
             router.toHome(shard, this::run);
         }
     }
 
-    private void read(Cursor cursor) {
+    /** Ahead of others, only if their limits leave it all that it asks for. */
+    private boolean mayStart(Cursor cursor) {
+        if (started.isEmpty()) {
+            return !full();
+        }
+        long claimedBytes = started.stream().mapToLong(read -> read.maxBytes).sum();
+        return started.size() < MAX_STARTED && cursor.position().maxBytes() <= leftBytes - claimedBytes;
+    }
+
+    /** @param next whether its answer is the next to be taken */
+    private void read(Cursor cursor, boolean next) {
         // Probed again: its role may have changed since this round began.
         ReadableReplica replica = cursor.probe(Objects.requireNonNull(replicas));
         long offset = fromOffset.applyAsLong(cursor);
         if (replica == null || !cursor.status().hasRecordsFrom(offset)) {
-            line.remove();
             return;
         }
-        reading = true;
         int maxBytes = Math.max(0, Math.min(leftBytes, cursor.position().maxBytes()));
+        Read read = new Read(cursor, maxBytes, nothingRead && next);
+        if (next) {
+            started.addFirst(read);
+        } else {
+            started.addLast(read);
+        }
         long endOffset = cursor.status().visibleEndOffset();
         if (cursor.position().readCommitted()) {
-            replica.log().readCommitted(offset, endOffset, maxBytes, nothingRead, this);
+            replica.log().readCommitted(offset, endOffset, maxBytes, read.atLeastOne, read);
         } else {
-            replica.log().read(offset, endOffset, maxBytes, nothingRead, this);
+            replica.log().read(offset, endOffset, maxBytes, read.atLeastOne, read);
         }
     }
 
@@ -96,29 +120,54 @@ final class ReadRound implements Outcome<Batches> {
         return leftBytes <= 0 && !nothingRead;
     }
 
-    @Override
-    public void succeeded(Batches batches) {
-        if (batches.sizeBytes() == 0) {
-            batches.release();
-        } else {
-            line.element().hold(batches);
-            leftBytes -= batches.sizeBytes();
-            nothingRead = false;
+    private final class Read implements Outcome<Batches> {
+        final Cursor cursor;
+        final int maxBytes;
+        final boolean atLeastOne;
+
+        @Nullable
+        Runnable answer;
+
+        Read(Cursor cursor, int maxBytes, boolean atLeastOne) {
+            this.cursor = cursor;
+            this.maxBytes = maxBytes;
+            this.atLeastOne = atLeastOne;
         }
-        moveOn();
-    }
 
-    @Override
-    public void refused(Refusal refusal) {
-        line.element().fail(refusal, Objects.requireNonNull(replicas).image());
-        moveOn();
-    }
+        @Override
+        public void succeeded(Batches batches) {
+            answered(() -> keep(batches));
+        }
 
-    private void moveOn() {
-        line.remove();
-        reading = false;
-        if (!looping) {
-            readLine();
+        @Override
+        public void refused(Refusal refusal) {
+            answered(() -> cursor.fail(refusal, Objects.requireNonNull(replicas).image()));
+        }
+
+        private void answered(Runnable with) {
+            answer = with;
+            if (!looping) {
+                readLine();
+            }
+        }
+
+        void take() {
+            Objects.requireNonNull(answer).run();
+        }
+
+        private void keep(Batches batches) {
+            // A first batch beyond its limit may have taken the room that this read counted on.
+            if (batches.sizeBytes() > 0 && (nothingRead || batches.sizeBytes() <= leftBytes)) {
+                cursor.hold(batches);
+                leftBytes -= batches.sizeBytes();
+                nothingRead = false;
+                return;
+            }
+            batches.release();
+            if (nothingRead && !atLeastOne) {
+                // Those before it gave nothing, so it is first after all.
+                read(cursor, true);
+            }
         }
     }
 }

@@ -124,6 +124,61 @@ class FetcherTest {
     }
 
     @Test
+    void readsFromDiskOverlapAsFarAsTheLimitHasRoomForAll() {
+        List<FakePartition> cold = openOnDisk(250, 10, 10, 10);
+        assertThat(cold).map(FakePartition::diskReadsUnderWay).containsExactly(1, 1, 0);
+
+        finishInTurn(cold.get(1), cold.get(0), cold.get(2));
+
+        assertThat(reader.served).hasSize(3);
+    }
+
+    @Test
+    void aFirstBatchBeyondItsLimitTakesTheRoomOfReadsThatStartedAhead() {
+        List<FakePartition> cold = openOnDisk(300, 280, 50, 20);
+
+        finishInTurn(cold.get(0), cold.get(1), cold.get(2));
+
+        assertThat(reader.served).containsOnlyKeys(logs.indexOf(cold.get(0)), logs.indexOf(cold.get(2)));
+        assertThat(cold.get(1).unreleased()).isZero();
+    }
+
+    @Test
+    void aLargeBatchThatWasReadAheadIsServedOnceThoseBeforeItHaveGivenNothing() {
+        logs.get(0).loseRecords();
+        List<FakePartition> cold = openOnDisk(300, 10, 5000, 5000);
+
+        finishInTurn(cold.get(0), cold.get(1), cold.get(2));
+
+        assertThat(reader.served).containsOnlyKeys(logs.indexOf(cold.get(1)));
+        assertThat(cold).allMatch(log -> log.diskReadsUnderWay() == 0 && log.unreleased() == 0);
+    }
+
+    /** Fetches up to 100 bytes each from partitions of one shard, which have a batch each on disk. */
+    private List<FakePartition> openOnDisk(int maxBytes, int... batchSizes) {
+        List<FakePartition> cold = new ArrayList<>();
+        Map<Integer, Long> offsets = new LinkedHashMap<>();
+        for (int size : batchSizes) {
+            int index = cold.size() * 3;
+            cold.add(logs.get(index));
+            logs.get(index).commit(size);
+            logs.get(index).moveToDisk();
+            offsets.put(index, 0L);
+        }
+        reader.maxBytes = maxBytes;
+        reader.partitionBytes = 100;
+        reader.open(offsets);
+        return cold;
+    }
+
+    private void finishInTurn(FakePartition... cold) {
+        for (FakePartition log : cold) {
+            log.finishDiskReads();
+            broker.settle();
+        }
+    }
+
+    @Test
     void closingDuringADiskReadLeavesNothingBehind() {
         logs.get(0).commit(10);
         logs.get(1).commit(10);
@@ -217,6 +272,7 @@ class FetcherTest {
         String topic = "t";
         int minBytes = 1;
         int maxBytes = ANY_SIZE;
+        int partitionBytes = ANY_SIZE;
         int sessionId;
         int epoch;
         boolean answered;
@@ -244,7 +300,7 @@ class FetcherTest {
             Map<FetchKey, Position> positions = new LinkedHashMap<>();
             offsets.forEach((index, offset) -> positions.put(
                     new FetchKey(new TopicRef.ByName(topic), index),
-                    new Position(offset, -1, -1, ANY_SIZE, null, false)));
+                    new Position(offset, -1, -1, partitionBytes, null, false)));
             fetcher.fetch(
                     new FetchOrder(sessionId, epoch, false, positions, List.of(), minBytes, maxBytes, WAIT_MILLIS),
                     this);

@@ -27,6 +27,7 @@ public final class FakePartition implements PartitionLeader {
     private long highWatermark;
     private long epochStart;
     private boolean onDisk;
+    private boolean lost;
     private int unreleased;
     private long bytesRead;
 
@@ -53,6 +54,15 @@ public final class FakePartition implements PartitionLeader {
         while (!diskReads.isEmpty()) {
             diskReads.remove().run();
         }
+    }
+
+    public int diskReadsUnderWay() {
+        return diskReads.size();
+    }
+
+    /** Its reads find nothing, as when the records have been removed while the read waited. */
+    public void loseRecords() {
+        lost = true;
     }
 
     public int unreleased() {
@@ -142,7 +152,7 @@ public final class FakePartition implements PartitionLeader {
     private Void read(long from, long to, int maxBytes, boolean atLeastOne, Outcome<Batches> outcome) {
         int end = (int) from;
         int size = 0;
-        while (end < to && (size + batchSizes.get(end) <= maxBytes || (atLeastOne && size == 0))) {
+        while (!lost && end < to && (size + batchSizes.get(end) <= maxBytes || (atLeastOne && size == 0))) {
             size += batchSizes.get(end++);
         }
         bytesRead += size;
