@@ -13,7 +13,7 @@ final class MemoryBudget {
     private final String setting;
     private final int sizeBytes;
     private final Semaphore free;
-    private final Runnable beforeWaiting;
+    private final Runnable whileQueued;
 
     /** A quarter more, which serves only the first bytes of a request, so that large ones never shut out small ones. */
     private final Semaphore reserve;
@@ -25,8 +25,9 @@ final class MemoryBudget {
         this(setting, size, () -> {});
     }
 
-    MemoryBudget(String setting, DataSize size, Runnable beforeWaiting) {
-        this.beforeWaiting = beforeWaiting;
+    /** @param whileQueued runs whenever a request joins the queue or leaves it, and must not throw */
+    MemoryBudget(String setting, DataSize size, Runnable whileQueued) {
+        this.whileQueued = whileQueued;
         this.setting = setting;
         this.sizeBytes = Math.toIntExact(size.toBytes());
         this.free = new Semaphore(sizeBytes);
@@ -58,8 +59,10 @@ final class MemoryBudget {
             return false;
         }
         try {
-            beforeWaiting.run();
-            return free.tryAcquire(bytes, wait.toNanos(), TimeUnit.NANOSECONDS);
+            whileQueued.run();
+            boolean taken = free.tryAcquire(bytes, wait.toNanos(), TimeUnit.NANOSECONDS);
+            whileQueued.run();
+            return taken;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;

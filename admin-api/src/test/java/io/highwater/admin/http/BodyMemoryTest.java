@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.springframework.util.unit.DataSize;
 
@@ -23,6 +26,20 @@ class BodyMemoryTest {
         first.end();
 
         assertThat(second.tryHold(100 * MB)).isTrue();
+    }
+
+    @Test
+    void aQueueIsNoticedWhenARequestJoinsItAndAgainWhenItsTurnComes() throws Exception {
+        Semaphore notices = new Semaphore(0);
+        MemoryBudget budget = new MemoryBudget("memory", DataSize.ofMegabytes(1), notices::release);
+        assertThat(budget.take(MB)).isTrue();
+
+        CompletableFuture<Boolean> turn = CompletableFuture.supplyAsync(() -> budget.take(MB, Duration.ofMinutes(1)));
+        assertThat(notices.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
+        budget.giveBack(MB, 0);
+
+        assertThat(turn.get()).isTrue();
+        assertThat(notices.availablePermits()).isOne();
     }
 
     @Test

@@ -51,7 +51,7 @@ public final class BrokerSurveys implements AutoCloseable {
     BrokerSurveys(ClusterSecret secret, @Nullable LiveBundle tls, @Nullable StatusSource local) {
         this.http = new InternalHttp(secret, false, tls);
         this.local = local;
-        this.pulses = new Pulses(broker -> status(broker, StatusQuery.NOTHING));
+        this.pulses = new Pulses(broker -> status(broker, StatusQuery.NOTHING), System::nanoTime);
     }
 
     public Pulses pulses() {

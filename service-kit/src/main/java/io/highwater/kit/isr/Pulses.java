@@ -7,6 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 
 /**
  * Tells a frozen broker from one that is slow at a hard question, by asking it an easy one. So a caller can give up on
@@ -16,23 +17,27 @@ public final class Pulses {
     /** Covers the remaining steps of the requests that waited, and no more. */
     private static final long SILENCE_HOLDS_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
+    private record Probe(long startNanos, CompletableFuture<?> outcome) {}
+
     private final Function<Broker, CompletableFuture<?>> probe;
-    private final Map<Integer, CompletableFuture<?>> probes = new ConcurrentHashMap<>();
+    private final LongSupplier clockNanos;
+    private final Map<Integer, Probe> probes = new ConcurrentHashMap<>();
     private final Map<Integer, Long> foundSilentNanos = new ConcurrentHashMap<>();
 
-    Pulses(Function<Broker, CompletableFuture<?>> probe) {
+    Pulses(Function<Broker, CompletableFuture<?>> probe, LongSupplier clockNanos) {
         this.probe = probe;
+        this.clockNanos = clockNanos;
     }
 
     /** Starts a probe, unless one is under way. */
     public void take(Broker broker) {
         CompletableFuture<Object> outcome = new CompletableFuture<>();
-        if (probes.putIfAbsent(broker.id(), outcome) == null) {
+        if (probes.putIfAbsent(broker.id(), new Probe(clockNanos.getAsLong(), outcome)) == null) {
             probe.apply(broker)
                     .orTimeout(BrokerSurveys.LIMIT_MILLIS, TimeUnit.MILLISECONDS)
                     .whenComplete((answer, failure) -> {
                         if (failure instanceof TimeoutException) {
-                            foundSilentNanos.put(broker.id(), System.nanoTime());
+                            foundSilentNanos.put(broker.id(), clockNanos.getAsLong());
                         } else {
                             foundSilentNanos.remove(broker.id());
                         }
@@ -44,9 +49,9 @@ public final class Pulses {
 
     /** Cancels the call if a probe that is under way goes unanswered. */
     <T> CompletableFuture<T> watching(Broker broker, CompletableFuture<T> call) {
-        CompletableFuture<?> outcome = probes.get(broker.id());
-        if (outcome != null) {
-            outcome.thenRun(() -> {
+        Probe underWay = probes.get(broker.id());
+        if (underWay != null) {
+            underWay.outcome().thenRun(() -> {
                 if (foundSilent(broker)) {
                     call.cancel(false);
                 }
@@ -55,9 +60,11 @@ public final class Pulses {
         return call;
     }
 
-    /** Whether a probe has just gone unanswered. */
+    /** Whether a probe has just gone unanswered, or the one that followed it at once has had no answer yet. */
     public boolean foundSilent(Broker broker) {
+        Probe underWay = probes.get(broker.id());
         Long whenNanos = foundSilentNanos.get(broker.id());
-        return whenNanos != null && System.nanoTime() - whenNanos < SILENCE_HOLDS_NANOS;
+        long unaskedUntilNanos = underWay == null ? clockNanos.getAsLong() : underWay.startNanos();
+        return whenNanos != null && unaskedUntilNanos - whenNanos < SILENCE_HOLDS_NANOS;
     }
 }
