@@ -142,12 +142,22 @@ class StoredDataIT {
         eventually(() -> assertThat(meter(broker, "pass.ended")).isGreaterThanOrEqualTo(nowSeconds));
         assertThat(meter(broker, "flaws") + meter(broker, "rebuilt.files")).isZero();
         Path before = files.resolve(Fixture.BROKER).resolve(log);
+        Path activeIndex = filesIn(before).stream()
+                .filter(file -> file.toString().endsWith(".index"))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
         assertThat(filesIn(before))
                 .filteredOn(file -> !file.toString().endsWith(".log"))
                 .isNotEmpty()
-                .allSatisfy(file -> assertThat(
-                                cluster.broker(1).dataDirectory().resolve(log).resolve(file.getFileName()))
-                        .hasSameBinaryContentAs(file));
+                .allSatisfy(file -> {
+                    Path kept = cluster.broker(1).dataDirectory().resolve(log).resolve(file.getFileName());
+                    if (file.equals(activeIndex)) {
+                        // It gains slots for the batches that were only in the journal.
+                        assertThat(Files.readAllBytes(kept)).startsWith(Files.readAllBytes(file));
+                    } else {
+                        assertThat(kept).hasSameBinaryContentAs(file);
+                    }
+                });
     }
 
     private static long meter(Rest broker, String name) {
