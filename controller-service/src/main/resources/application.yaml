@@ -12,6 +12,9 @@ server:
     max-connections: 512
     connection-timeout: 10s
     keep-alive-timeout: 60s
+    threads:
+      # Each change answers every node's poll at once, and that should not wait for new threads.
+      min-spare: 10
 
 management:
   endpoint:

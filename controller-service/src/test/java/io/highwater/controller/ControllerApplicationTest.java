@@ -34,10 +34,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.management.JMException;
 import javax.management.ObjectName;
+import org.apache.tomcat.util.threads.ThreadPoolExecutor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
+import org.springframework.boot.tomcat.TomcatWebServer;
+import org.springframework.boot.web.server.context.WebServerApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** The whole service, called as brokers call it. */
@@ -195,6 +198,25 @@ class ControllerApplicationTest {
                     .get();
 
             await().untilAsserted(() -> assertThat(liveRequests()).isLessThanOrEqualTo(before));
+        }
+    }
+
+    @Test
+    void theThreadsOfABurstEndWhileCallsGoOn() throws Exception {
+        try (var service = start(1)) {
+            var server = (TomcatWebServer) ((WebServerApplicationContext) service).getWebServer();
+            var threads = (ThreadPoolExecutor)
+                    server.getTomcat().getConnector().getProtocolHandler().getExecutor();
+            CompletableFuture<Void> burstEnds = new CompletableFuture<>();
+            IntStream.range(0, 40).forEach(call -> threads.execute(burstEnds::join));
+            int peak = threads.getPoolSize();
+            burstEnds.complete(null);
+            assertThat(peak).isGreaterThanOrEqualTo(40);
+
+            await().atMost(PATIENCE).untilAsserted(() -> {
+                get("/actuator/health/liveness");
+                assertThat(threads.getPoolSize()).isEqualTo(10);
+            });
         }
     }
 

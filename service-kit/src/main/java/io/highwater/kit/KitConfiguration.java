@@ -12,7 +12,7 @@ import org.springframework.core.Ordered;
 
 @AutoConfiguration
 @EnableConfigurationProperties({ClusterSettings.class, HostSettings.class, SecuritySettings.class})
-@Import(RefusalAdvice.class)
+@Import({RefusalAdvice.class, SpareWebThreads.class})
 class KitConfiguration {
     @Bean
     ClusterSecret clusterSecret(ClusterSettings settings) {
